@@ -1,0 +1,5 @@
+"""python -m f1report"""
+
+from f1report.cli import main
+
+main()

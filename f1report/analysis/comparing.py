@@ -1,0 +1,131 @@
+"""Models against the baseline and against the leader."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from f1report.analysis.differences import Differences, Pair, Unpaired, family_size, judge
+from f1report.analysis.measuring import Measures
+from f1report.analysis.results import Comparison, Standing
+from f1report.analysis.scoring import paired_scores
+from f1report.analysis.tally import tally
+from f1report.metrics.definition import LabelMetric, Metric
+from f1report.metrics.overall import ANSWERED
+from f1report.metrics.per_class import F1
+
+
+class _Match:
+    """Two models. They are paired when they share their rows."""
+
+    def __init__(self, old: Measures, new: Measures) -> None:
+        self.old, self.new = old, new
+        self.patterns = old.table.of(old.name, new.name) if old.table is new.table else None
+        self.pair = self.patterns and Pair(tally(old.task, self.patterns))
+
+    def overall(self, metric: Metric) -> Differences:
+        if self.pair is None:
+            return Unpaired(self.new.spread(metric), self.old.spread(metric))
+        if isinstance(metric, LabelMetric):
+            return self.pair.overall(metric)
+        return paired_scores(self.old.model.rows, *(side.scoring.overall[metric.key] for side in (self.old, self.new)))
+
+    def per_class(self) -> Differences:
+        classes = np.arange(len(self.old.task.classes))
+        if self.pair is not None:
+            return self.pair.per_class(F1)[classes]
+        new, old = (
+            side.whole.class_spread(F1).withheld(~side.whole.counts.held)[classes] for side in (self.new, self.old)
+        )
+        return Unpaired(new, old)
+
+    def per_segment(self, by: str, metric: LabelMetric) -> Differences:
+        if self.pair is not None:
+            return Pair(tally(self.old.task, self.old.table.of(self.old.name, self.new.name, by=by))).overall(metric)
+        knives = (side.segmented[by] for side in (self.new, self.old))
+        return Unpaired(*(knife.spread(metric).withheld(knife.lacks_positives(metric)) for knife in knives))
+
+    def answered(self) -> Differences | None:
+        shares = (side.result.metrics.get(ANSWERED.key) for side in (self.old, self.new))
+        return self.overall(ANSWERED) if any(share and share.value < 1 for share in shares) else None
+
+    def fixed_and_broken(self) -> tuple[int, int] | tuple[None, None]:
+        if self.patterns is None:
+            return None, None
+        was_right, is_right = (answers == self.patterns.truth for answers in self.patterns.answers)
+        return int(self.patterns.count[is_right & ~was_right].sum()), int(
+            self.patterns.count[was_right & ~is_right].sum()
+        )
+
+
+@dataclass(frozen=True)
+class _Tests:
+    model: Measures
+    paired: bool
+    overall: Differences
+    classes: Differences
+    segments: dict[str, Differences]
+    answered: Differences | None
+    fixed_and_broken: tuple[int, int] | tuple[None, None]
+
+
+def compare(
+    baseline: Measures, others: Sequence[Measures], headline: Metric, in_segments: LabelMetric
+) -> list[Comparison]:
+    """The headlines are one family of tests and all details another. Each calls a model worse by chance at most
+    2.5% of the time, which keeps --fail-if-worse under 5%."""
+    tests = []
+    for model in others:
+        match = _Match(baseline, model)
+        segments = {by: match.per_segment(by, in_segments) for by in model.segmented}
+        paired = match.pair is not None
+        tests.append(
+            _Tests(
+                model,
+                paired,
+                match.overall(headline),
+                match.per_class(),
+                segments,
+                match.answered(),
+                match.fixed_and_broken(),
+            )
+        )
+    details = family_size([test for t in tests for test in (t.classes, t.answered, *t.segments.values()) if test])
+    return [
+        Comparison(
+            t.model.name,
+            baseline.name,
+            t.paired,
+            judge(t.overall, headline, len(tests))[0],
+            dict(zip(baseline.task.classes, judge(t.classes, F1, details), strict=True)),
+            {
+                by: dict(zip(t.model.model.rows.segments[by].values, judge(test, in_segments, details), strict=True))
+                for by, test in t.segments.items()
+            },
+            t.answered and judge(t.answered, ANSWERED, details)[0],
+            *t.fixed_and_broken,
+        )
+        for t in tests
+    ]
+
+
+def best_first(models: Sequence[Measures], headline: Metric) -> list[Measures]:
+    return sorted(
+        models, key=lambda m: np.nan_to_num(-headline.sign * m.result.metrics[headline.key].value, nan=np.inf)
+    )
+
+
+def standing(models: Sequence[Measures], headline: Metric, comparisons: Sequence[Comparison]) -> Standing:
+    """The leader is picked after the fact, so its tests are corrected for every pair that might have been tested.
+
+    A pair with the baseline in it keeps the verdict that it already has.
+    """
+    leader, *others = best_first(models, headline)
+    known = {frozenset([c.model, c.baseline]): c.overall for c in comparisons}
+    pairs, close = math.comb(len(models), 2), []
+    for model in others:
+        difference = known.get(frozenset([leader.name, model.name]))
+        if (difference or judge(_Match(leader, model).overall(headline), headline, pairs)[0]).verdict == "unclear":
+            close.append(model.name)
+    return Standing(leader.name, tuple(close), tuple(model.name for model in others if model.name not in close))

@@ -1,0 +1,49 @@
+"""Single rows worth reading: the most confident mistakes, and what the baseline had right."""
+
+import numpy as np
+
+from f1report.analysis.results import Example
+from f1report.predictions import Flags, Floats, Ints, Model, Task
+
+
+def wrong_rows(task: Task, model: Model, most: int, among: Flags | bool = True) -> tuple[Example, ...]:
+    wrong = np.flatnonzero((model.answers != model.rows.truth) & among)
+    confidence = _confidence(task, model, wrong)
+    # Ties fall to the rows' content, not to their place in the file.
+    ties = [cells.codes[wrong] for cells in model.shown.values()]
+    order = np.lexsort([*ties, model.answers[wrong], model.rows.truth[wrong], -np.nan_to_num(confidence)])[:most]
+    return tuple(
+        Example(
+            _spelled(task, model.rows.truth[row]),
+            _spelled(task, model.answers[row]),
+            float(sure),
+            {column: cells[row] for column, cells in model.shown.items()},
+        )
+        for row, sure in zip(wrong[order], confidence[order], strict=True)
+    )
+
+
+def _confidence(task: Task, model: Model, rows: Ints) -> Floats:
+    """How sure the model was of its answer. With label sets, of its surest wrong decision."""
+    scores = model.scores
+    if scores is not None and scores.confidence is not None:
+        return scores.confidence[rows]
+    values = scores and (scores.rank if scores.probability is None else scores.probability)
+    if scores is None or values is None:
+        return np.full(len(rows), np.nan)
+    said, true = (_flags(task, codes[rows])[list(scores.labels)] for codes in (model.answers, model.rows.truth))
+    sure = np.where(said, values[:, rows], 1 - values[:, rows])
+    return np.asarray(np.fmax.reduce(np.where(said != true if task.multilabel else said, sure, np.nan), axis=0))
+
+
+def _flags(task: Task, codes: Ints) -> Flags:
+    position, label = task.members(codes)
+    flags = np.zeros((task.invalid + 1, len(codes)), bool)
+    flags[label, position] = True
+    return flags
+
+
+def _spelled(task: Task, code: int) -> str:
+    if not task.multilabel:
+        return task.answer_names[code]
+    return ", ".join(task.answer_names[label] for label in task.members(np.array([code]))[1]) or "(none)"

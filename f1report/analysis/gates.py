@@ -1,0 +1,149 @@
+"""Pass or fail: the --require rules and --fail-if-worse."""
+
+import operator
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from f1report.analysis.evaluation import Figures
+from f1report.analysis.headline import find_metric
+from f1report.analysis.regressions import regressions, segment_name
+from f1report.analysis.results import Comparison, Estimate, Gate, ModelResult
+from f1report.errors import InputError, choices
+from f1report.metrics import METRICS
+from f1report.metrics.definition import Metric
+from f1report.options import Options
+from f1report.text import capital, quoted
+
+_RULE = re.compile(r"\s*([\w-]+)\s*(?:\[(.*)\])?\s*([<>]=?)\s*(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)\s*(%?)\s*", re.DOTALL)
+_TESTS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+_EXACT_TO = 12  # places; beyond them a difference is floating-point noise
+_LISTED = 3
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    metric: Metric
+    scope: str | None
+    test: str
+    bound: float
+
+
+def parse_rule(text: str) -> Rule:
+    if not (found := _RULE.fullmatch(text)):
+        raise InputError(
+            f"--require {quoted(text)} is not a rule. Write it like 'macro_f1>=0.8' or 'recall[fraud]>=0.9', "
+            "with the quotes: a shell takes a bare > for a redirect."
+        )
+    key, scope, test, number, percent = found.groups()
+    metric, bound = find_metric(key, "--require"), float(number) / (100 if percent else 1)
+    if not metric.range[0] <= bound <= metric.range[1]:
+        low, high = metric.range
+        raise InputError(f"--require {quoted(text)}: {metric.key} runs from {low:g} to {high:.3g}. Write 0.8 or 80%.")
+    return Rule(text.strip(), metric, scope and scope.strip(), test, bound)
+
+
+def judge_gates(figures: Figures, rules: list[Rule], options: Options) -> Iterator[Gate]:
+    for rule in rules:
+        yield from (_require(figures, rule, model) for model in figures.judged)
+    if options.fail_if_worse:
+        yield from (_not_worse(figures, comparison, options.tolerance) for comparison in figures.comparisons)
+
+
+def _require(figures: Figures, rule: Rule, model: ModelResult) -> Gate:
+    places, metric = _places(figures, rule, model), rule.metric
+    if not places or any(metric.key not in metrics for metrics in places.values()):
+        known = next(iter(places.values()), {})
+        raise InputError(
+            f"--require {quoted(rule.text)} has nothing to judge: {quoted(model.name)} has no {metric.key} there. "
+            f"{_lacking(figures, rule)}{choices(metric.key, known, 'metrics there')}"
+        )
+    values = {where: metrics[metric.key] for where, metrics in places.items()}
+    # Undefined first, then the furthest on the wrong side.
+    towards = 1 if ">" in rule.test else -1
+    order = sorted(
+        values, key=lambda where: (values[where].defined, values[where].defined and towards * values[where].value)
+    )
+    failed = [
+        where
+        for where in order
+        if not _TESTS[rule.test](round(values[where].value, _EXACT_TO), round(rule.bound, _EXACT_TO))
+    ]
+    if not failed:
+        nearest = f"the {'lowest' if towards > 0 else 'highest'} is " if len(order) > 1 else ""
+        where, value = order[0], metric.show(values[order[0]].value)
+        detail = f"{nearest}{value}{where}" if nearest else f"{metric.title}{where} is {value}"
+        return Gate(rule.text, model.name, True, f"{capital(detail)}.")
+    return Gate(rule.text, model.name, False, _some([_shortfall(rule, where, values[where]) for where in failed]))
+
+
+def _lacking(figures: Figures, rule: Rule) -> str:
+    if rule.scope is None and figures.positive is None and f"macro_{rule.metric.key}" in METRICS:
+        return f"Name a class with --positive or as {rule.metric.key}[CLASS], or use macro_{rule.metric.key}. "
+    return ""
+
+
+def _places(figures: Figures, rule: Rule, model: ModelResult) -> dict[str, dict[str, Estimate]]:
+    """The metrics that a rule looks at, under the words that say where they are."""
+    if rule.scope is None:
+        return {"": model.metrics}
+    column, _, value = (part.strip() for part in rule.scope.partition("="))
+    if rule.scope == "*" and "*" not in model.classes:
+        labels = [c.name for c in model.classes.values() if c.support and c.name not in figures.excluded]
+    elif rule.scope not in model.classes and column in model.segments:
+        segments = model.segments[column]
+        values = list(segments) if value == "*" else [_known(rule, value, list(segments), "segments")]
+        return {f" where {segment_name(column, value)}": segments[value].metrics for value in values}
+    else:
+        labels = [_known(rule, rule.scope, list(model.classes), "classes")]
+    return {f" for {quoted(label)}": model.classes[label].metrics for label in labels}
+
+
+def _known(rule: Rule, wanted: str, known: list[str], what: str) -> str:
+    if wanted not in known:
+        segment = " A segment needs --by." if "=" in wanted else ""
+        raise InputError(
+            f"--require {quoted(rule.text)} names none of the {what}. {choices(wanted, known, what)}{segment}"
+        )
+    return wanted
+
+
+def _shortfall(rule: Rule, where: str, estimate: Estimate) -> str:
+    metric, value = rule.metric, estimate.value
+    if not estimate.defined:
+        return f"{metric.title}{where} is undefined ({metric.undefined})"
+    if round(value - rule.bound, _EXACT_TO) == 0:
+        return f"{metric.title}{where} is exactly {metric.show(value)}"
+    gap = f"{metric.show_gap(abs(value - rule.bound))}{metric.gap_unit} {'under' if value < rule.bound else 'over'}"
+    return f"{metric.title}{where} is {metric.show(value)}, {gap} {metric.show(rule.bound)}"
+
+
+def _not_worse(figures: Figures, comparison: Comparison, tolerance: float) -> Gate:
+    rule, baseline = (
+        "--fail-if-worse" + (f" --tolerance {tolerance:g}" if tolerance else ""),
+        quoted(comparison.baseline),
+    )
+    if not comparison.overall.estimate.defined:
+        return Gate(
+            rule, comparison.model, False, f"{capital(figures.headline.title)} is undefined, so it cannot be compared."
+        )
+    drops = regressions(figures, comparison)
+    failed = [
+        f"worse {drop.where}: {drop.change}, by {drop.metric.show_gap(drop.drop)}{drop.metric.gap_unit}"
+        for drop in drops
+        if round(drop.drop - tolerance, _EXACT_TO) > 0
+    ]
+    if failed:
+        return Gate(rule, comparison.model, False, _some(failed))
+    detail = (
+        f"Every drop from {baseline} is within the tolerance."
+        if drops
+        else f"Nowhere worse than {baseline} beyond chance."
+    )
+    return Gate(rule, comparison.model, True, detail)
+
+
+def _some(failures: list[str]) -> str:
+    more = f" And {len(failures) - _LISTED:,} more." if len(failures) > _LISTED else ""
+    return " ".join(f"{capital(failure)}." for failure in failures[:_LISTED]) + more

@@ -1,0 +1,184 @@
+"""Metrics of scores, exact on all rows, with each row's influence on them for intervals and comparisons."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from f1report.analysis.differences import Paired
+from f1report.analysis.patterns import sum_by
+from f1report.analysis.spread import FEWEST_GROUPS, Spread, few_units_factor, variance_spread
+from f1report.metrics import PROBABILITY_METRICS, RANKING_METRICS
+from f1report.metrics.definition import Metric, Terms
+from f1report.metrics.probability import Claims
+from f1report.metrics.ranking import Ranking
+from f1report.predictions import Flags, Floats, Ints, Model, Rows, Scores, Task
+
+_WORTH_THREADS = 50_000  # rows
+
+
+@dataclass(frozen=True)
+class Linear:
+    """A value with what its interval needs."""
+
+    value: float
+    variance: float
+    steps: tuple[float, float]  # how far one more example could move it down, and up
+    examples: float  # of the scarcer kind
+    terms: Terms
+    excess: float = 0.0
+    influence: Floats | None = None  # kept for comparing
+
+
+_UNDEFINED = Linear(np.nan, np.nan, (np.nan, np.nan), 0, {})
+
+
+def linear_spread(metric: Metric, values: list[Linear]) -> Spread:
+    value, variance, excess = np.array([(v.value, v.variance, v.excess) for v in values]).T
+    return variance_spread(
+        value, variance, np.array([excess, 0 * excess]), np.array([v.steps for v in values]).T, metric.range
+    )
+
+
+def paired_scores(rows: Rows, old: Linear, new: Linear) -> Paired:
+    """For ROC AUC this is DeLong's test, with an allowance for small samples."""
+    value = error = step = np.nan
+    if old.influence is not None and new.influence is not None:
+        value, examples = new.value - old.value, min(old.examples, new.examples)
+        error = np.sqrt(_variance(rows, new.influence - old.influence) + value**2 / examples)
+        step = abs(value) / examples + max(old.excess, new.excess)
+    return Paired(np.array([value]), np.array([error]), np.array([step]), np.array([np.inf]))
+
+
+def _variance(rows: Rows, influence: Floats) -> float:
+    weighted = influence if rows.counts is None else influence * rows.counts
+    if rows.groups is None:
+        return float((weighted * influence).sum())
+    groups = np.count_nonzero(np.bincount(rows.groups))
+    if groups < FEWEST_GROUPS:
+        return np.nan
+    return float((sum_by(rows.groups, weighted) ** 2).sum() * few_units_factor(np.asarray(groups, np.float64)))
+
+
+def rank(score: Floats, inside: Flags, counts: Floats | None) -> tuple[Ranking, Ints]:
+    """The steps, and for each row twice its step, plus one if it is of the class.
+
+    Outsiders with no insider between them share a step. No ranking metric can tell, and it keeps the steps few.
+    """
+    order = np.argsort(score)
+    ordered = score[order]
+    marks = np.sort(score[inside])
+    starts = np.zeros(len(score) + 1, bool)
+    starts[np.searchsorted(ordered, marks, "left")] = starts[np.searchsorted(ordered, marks, "right")] = True
+    starts[0] = starts[-1] = True
+    sizes = np.diff(np.flatnonzero(starts))
+    place = np.empty(len(score), np.int64)
+    place[order] = np.repeat(2 * np.arange(len(sizes))[::-1], sizes)
+    place += inside
+    outside_counts, inside_counts = sum_by(place, counts, 2 * len(sizes)).reshape(-1, 2).T
+    return Ranking(inside_counts, outside_counts), place
+
+
+class Scoring:
+    """The score metrics of one model."""
+
+    def __init__(self, task: Task, model: Model) -> None:
+        self.task, self.model, self.rows = task, model, model.rows
+        self.scores = model.scores or Scores()
+        self.overall: dict[str, Linear] = {}
+        self.per_class: dict[int, dict[str, Linear]] = {}
+
+    def measure(self, keep: str | None = None) -> "Scoring":
+        """Influence is an array as long as the data, so only one metric's is kept."""
+        found = dict(self._ranking_metrics()) | dict(self._probability_metrics())
+        self.overall = {key: v if key == keep else replace(v, influence=None) for key, v in found.items()}
+        return self
+
+    def holds(self, label: int) -> Flags:
+        """The rows whose truth is, or includes, the label."""
+        if self.task.sets is None:
+            return np.equal(self.rows.truth, label)
+        position, labels = self._members
+        return np.bincount(position[labels == label], minlength=len(self.rows.truth)) > 0
+
+    def ranking(self, label: int) -> tuple[Ranking, Ints]:
+        assert self.scores.rank is not None
+        return rank(self.scores.rank[self.scores.labels.index(label)], self.holds(label), self.rows.counts)
+
+    @cached_property
+    def confidence_claims(self) -> Claims | None:
+        """The probability of the positive class, else the confidence in the answer."""
+        labels, stated, positive = self.scores.labels, self.scores.probability, self.task.positive
+        if stated is not None and positive in labels:
+            return Claims(stated[[labels.index(positive)]], self.holds(positive)[None], self._counts)
+        if self._class_claims is not None and self.task.multilabel:
+            return self._class_claims
+        if self._class_claims is not None and stated is not None:
+            top = np.array(labels)[stated.argmax(axis=0)]
+            return Claims(stated.max(axis=0)[None], (top == self.rows.truth)[None], self._counts)
+        if self.scores.confidence is not None:
+            return Claims(self.scores.confidence[None], (self.model.answers == self.rows.truth)[None], self._counts)
+        return None
+
+    @cached_property
+    def _class_claims(self) -> Claims | None:
+        labels, stated = self.scores.labels, self.scores.probability
+        if stated is None or not set(labels) >= set(range(len(self.task.classes))):
+            return None
+        return Claims(stated, np.array([self.holds(label) for label in labels]), self._counts, not self.task.multilabel)
+
+    @cached_property
+    def _members(self) -> tuple[Ints, Ints]:
+        return self.task.members(self.rows.truth)
+
+    @cached_property
+    def _counts(self) -> Floats:
+        return np.ones(len(self.rows.truth)) if self.rows.counts is None else self.rows.counts
+
+    def _rank_class(self, label: int) -> dict[str, Linear]:
+        ranking, place = self.ranking(label)
+        examples, found = max(min(ranking.inside.sum(), ranking.outside.sum()), 1), {}
+        for metric in RANKING_METRICS:
+            found[metric.key] = _UNDEFINED
+            if (ranked := metric.compute(ranking)) is not None:
+                influence = np.column_stack([ranked.per_outside, ranked.per_inside]).ravel()[place]
+                steps = (0.7 * ranked.value / examples, (1 - ranked.value) / examples)
+                variance = _variance(self.rows, influence)
+                found[metric.key] = Linear(ranked.value, variance, steps, examples, ranked.terms, influence=influence)
+        return found
+
+    def _ranking_metrics(self) -> Iterator[tuple[str, Linear]]:
+        labels = [label for label in self.scores.labels if label != self.task.invalid]
+        held = np.bincount(self._members[1], minlength=self.task.invalid + 1) > 0
+        averaged = (
+            {self.task.positive} if self.task.positive is not None else set(np.flatnonzero(held & self.task.averaged))
+        )
+        influence = {metric.key: np.zeros(len(self.rows.truth)) for metric in RANKING_METRICS}
+        with ThreadPoolExecutor(2) as pool:
+            each = pool.map if len(self.rows.truth) > _WORTH_THREADS else map
+            for label, found in zip(labels, each(self._rank_class, labels), strict=True):
+                for key, linear in found.items():
+                    if label in averaged and linear.influence is not None:
+                        influence[key] += linear.influence
+                self.per_class[label] = {key: replace(linear, influence=None) for key, linear in found.items()}
+        if labels and averaged <= set(labels):
+            for key, summed in influence.items():
+                yield key, self._average([self.per_class[label][key] for label in labels if label in averaged], summed)
+
+    def _average(self, parts: list[Linear], summed: Floats) -> Linear:
+        parts = [part for part in parts if not np.isnan(part.value)]
+        if not parts:
+            return _UNDEFINED
+        value, influence = sum(part.value for part in parts) / len(parts), summed / len(parts)
+        down, up = np.max([part.steps for part in parts], axis=0) / len(parts)
+        examples = min(part.examples for part in parts) * len(parts)
+        return Linear(value, _variance(self.rows, influence), (down, up), examples, {}, influence=influence)
+
+    def _probability_metrics(self) -> Iterator[tuple[str, Linear]]:
+        for metric in PROBABILITY_METRICS:
+            if (claims := self.confidence_claims if metric.from_confidence else self._class_claims) is not None:
+                value, influence, terms, step, excess = metric.compute(claims)
+                examples, variance = self._counts.sum(), _variance(self.rows, influence)
+                yield metric.key, Linear(value, variance, (value / examples, step), examples, terms, excess, influence)

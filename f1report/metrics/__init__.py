@@ -1,0 +1,20 @@
+"""Every metric. One that is listed here is computed, explained, compared and open to gates."""
+
+from f1report.metrics.averages import overall_forms
+from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
+from f1report.metrics.overall import OVERALL_METRICS
+from f1report.metrics.per_class import CLASS_METRICS
+from f1report.metrics.probability import PROBABILITY_METRICS
+from f1report.metrics.ranking import RANKING_METRICS
+from f1report.predictions import Task
+
+LABEL_METRICS = (*(form for metric in CLASS_METRICS for form in overall_forms(metric)), *OVERALL_METRICS)
+METRICS: dict[str, Metric] = {m.key: m for m in (*LABEL_METRICS, *RANKING_METRICS, *PROBABILITY_METRICS)}
+
+
+def label_metrics(task: Task) -> list[LabelMetric]:
+    return [metric for metric in LABEL_METRICS if metric.applies(task)]
+
+
+def class_metrics(task: Task) -> list[ClassMetric]:
+    return [metric for metric in CLASS_METRICS if metric.in_every_class and metric.applies(task)]

@@ -1,0 +1,91 @@
+"""The ways in which a metric of one class becomes a metric of the whole table."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+
+import numpy as np
+
+from f1report.metrics.counts import Counts, Share, divide
+from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
+from f1report.predictions import Flags, Floats
+
+_ANY_CLASS = "every class is left out of the average"
+
+
+def summed(metric: ClassMetric, c: Counts, weights: Floats | Flags) -> Floats:
+    """As in scikit-learn, an undefined value counts as 0."""
+    return c.total(np.nan_to_num(metric.compute(c.classes).value) * weights)
+
+
+def _of_positive(metric: ClassMetric) -> LabelMetric:
+    shared = {field.name: getattr(metric, field.name) for field in fields(Metric)}
+    shared["applies"] = lambda task: task.positive is not None and metric.applies(task)
+    return LabelMetric(
+        **shared,
+        compute=lambda c: metric.compute(c.positive),
+        terms=lambda c: metric.terms(c.positive),
+        of_positive=True,
+    )
+
+
+def _macro(metric: ClassMetric) -> LabelMetric:
+    top = f"sum of each class’s {metric.title}"
+    return LabelMetric(
+        key=f"macro_{metric.key}",
+        title=f"macro {metric.title}",
+        compute=lambda c: divide(summed(metric, c, c.scored), c.total(c.scored)),
+        terms=lambda c: {top: summed(metric, c, c.scored), "classes": c.total(c.scored)},
+        class_weights=lambda c: c.scored,
+        applies=metric.applies,
+        question=f"{metric.in_general}, averaged over the classes?",
+        formula=f"{{{top}}} / {{classes}}",
+        reading=f"The plain average of {metric.title} over {{classes:class}} is {{value}}.",
+        misleads="A class with a handful of examples moves it as much as the largest one.",
+        undefined=_ANY_CLASS,
+    )
+
+
+def _weighted(metric: ClassMetric) -> LabelMetric:
+    top = f"sum of each class’s {metric.title} × its examples"
+
+    def sizes(c: Counts) -> Floats:
+        return c.classes.support * c.scored
+
+    return LabelMetric(
+        key=f"weighted_{metric.key}",
+        title=f"weighted {metric.title}",
+        compute=lambda c: divide(summed(metric, c, sizes(c)), c.micro.support),
+        terms=lambda c: {top: summed(metric, c, sizes(c)), "examples": c.micro.support},
+        applies=metric.applies,
+        question=f"{metric.in_general}, with larger classes counting for more?",
+        formula=f"{{{top}}} / {{examples}}",
+        reading=f"With each class counted by its share of the {{examples:example}}, {metric.title} is {{value}}.",
+        misleads="A rare class can fail completely and barely move it.",
+        undefined=_ANY_CLASS,
+    )
+
+
+def _micro(metric: ClassMetric) -> LabelMetric:
+    def compute(c: Counts) -> Share:
+        # One wrong row is a miss here and a false alarm there. Halving them gives micro F1 the range of accuracy.
+        hits, misses, weight = metric.compute(c.micro)
+        return Share(hits, misses / weight)
+
+    return LabelMetric(
+        key=f"micro_{metric.key}",
+        title=f"micro {metric.title}",
+        compute=compute,
+        terms=lambda c: metric.terms(c.micro),
+        applies=metric.applies,
+        question=f"{metric.in_general}, with all classes pooled?",
+        formula=metric.formula,
+        reading="Over all classes together the model found {TP}, missed {FN} and raised {FP:false alarm}.",
+        misleads="The largest classes decide it. With one label an example, it is usually accuracy by another name.",
+        undefined=metric.undefined,
+    )
+
+
+def overall_forms(metric: ClassMetric) -> Iterator[LabelMetric]:
+    yield _of_positive(metric)
+    for average in metric.averages:
+        yield {"macro": _macro, "micro": _micro, "weighted": _weighted}[average](metric)

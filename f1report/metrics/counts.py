@@ -1,0 +1,89 @@
+"""The counts that every label metric is a function of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from f1report.predictions import Flags, Floats, Ints, Task
+
+
+def divide(top: ArrayLike, bottom: ArrayLike) -> Floats:
+    """NaN stands for undefined."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(np.equal(bottom, 0), np.nan, np.true_divide(top, bottom))
+
+
+class Share(NamedTuple):
+    """Hits against misses. A metric of this form gets Wilson's interval."""
+
+    hits: Floats
+    misses: Floats
+    weight: float = 1.0  # of a hit: F1 counts each one twice
+
+    @property
+    def value(self) -> Floats:
+        return divide(self.weight * self.hits, self.weight * self.hits + self.misses)
+
+
+def value_of(result: Share | Floats) -> Floats:
+    return result.value if isinstance(result, Share) else result
+
+
+class Outcomes(NamedTuple):
+    tp: Floats
+    fp: Floats
+    fn: Floats
+    tn: Floats
+    beta: float = 1.0
+
+    @property
+    def support(self) -> Floats:
+        return self.tp + self.fn
+
+    @property
+    def said(self) -> Floats:
+        return self.tp + self.fp
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Outcomes per class and a few sums over rows, for many tables at once.
+
+    A formula must add over classes with `total`. The tables may be segments, or the data with one example left
+    out, and `total` is what knows which entries belong to which table.
+    """
+
+    task: Task
+    label: Ints
+    classes: Outcomes
+    averaged: Flags
+    total: Callable[[Floats | Flags], Floats]
+    rows: Floats
+    exact: Floats  # rows whose whole answer is right
+    row_f1: Floats  # the sum of each row's own F1
+
+    @cached_property
+    def held(self) -> Flags:
+        """The classes that the truth holds."""
+        return self.classes.support > 0
+
+    @cached_property
+    def scored(self) -> Flags:
+        return self.held & self.averaged
+
+    @cached_property
+    def positive(self) -> Outcomes:
+        return self.pooled(self.label == self.task.positive)
+
+    @cached_property
+    def micro(self) -> Outcomes:
+        return self.pooled(self.scored)
+
+    def pooled(self, chosen: Flags) -> Outcomes:
+        """The outcomes of the chosen classes, added together."""
+        tp, fp, fn = (self.total(outcome * chosen) for outcome in self.classes[:3])
+        return Outcomes(tp, fp, fn, self.rows - tp - fp - fn, self.classes.beta)

@@ -1,0 +1,83 @@
+"""What a metric is: a formula, a direction, a range, when it applies, and its explanation."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from f1report import text
+from f1report.metrics.counts import Counts, Outcomes, Share
+from f1report.predictions import Flags, Floats, Task
+
+Terms = Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric:
+    """`formula` and `reading` are format strings over the metric's terms.
+
+    The formula is shown twice, with the terms' names and with their values. `reading` also has `value` and `label`,
+    and `{said:time}` there gives "1 time" or "55 times".
+    """
+
+    key: str
+    title: str
+    question: str
+    formula: str
+    reading: str
+    misleads: str
+    undefined: str = "there is nothing to count"
+    applies: Callable[[Task], bool] = lambda task: True
+    higher_is_better: bool = True
+    range: tuple[float, float] = (0.0, 1.0)
+    percent: bool = True
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.higher_is_better else -1
+
+    def show(self, value: float) -> str:
+        return text.percent(value) if self.percent else text.decimal(value)
+
+    def show_gap(self, gap: float) -> str:
+        return text.points(gap) if self.percent else text.decimal(gap)
+
+    def show_change(self, change: float) -> str:
+        return text.signed(change, self.show_gap)
+
+    @property
+    def gap_unit(self) -> str:
+        return " points" if self.percent else ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelMetric(Metric):
+    """A metric of the whole table."""
+
+    compute: Callable[[Counts], Share | Floats]
+    terms: Callable[[Counts], Terms]
+    # How much each class counts. A metric that rests on classes with hardly any examples gets no interval.
+    class_weights: Callable[[Counts], Floats | Flags] = lambda c: c.classes.support
+    of_positive: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassMetric(Metric):
+    """A metric of one class. It is reported for the positive class, and averaged in the ways listed."""
+
+    compute: Callable[[Outcomes], Share]
+    in_general: str = ""  # the question with no class in it, for the averages
+    averages: tuple[str, ...] = ("macro", "micro", "weighted")
+    in_every_class: bool = True  # not for one that uses TN, which is not kept class by class
+
+    def terms(self, o: Outcomes) -> Terms:
+        tp, fp, fn, tn, beta = o
+        return {
+            "TP": tp,
+            "FP": fp,
+            "FN": fn,
+            "TN": tn,
+            "β": beta,
+            "said": o.said,
+            "support": o.support,
+            "others": tn + fp,
+        }

@@ -1,0 +1,160 @@
+"""Metrics of the whole table that are no average of a class metric."""
+
+import numpy as np
+
+from f1report.metrics.averages import summed
+from f1report.metrics.counts import Counts, Share, divide
+from f1report.metrics.definition import LabelMetric, Terms
+from f1report.metrics.per_class import RECALL
+from f1report.predictions import Floats, Task
+
+
+def _one_label(task: Task) -> bool:
+    return not task.multilabel
+
+
+def _agreement(c: Counts) -> Terms:
+    """Invalid answers stay in, as one extra answer."""
+    support, said, pairs = c.classes.support, c.classes.said, c.rows**2
+    return {
+        "accuracy": divide(c.exact, c.rows),
+        "chance": divide(c.total(support * said), pairs),
+        "variety of truth": divide(pairs - c.total(support**2), pairs),
+        "variety of answers": divide(pairs - c.total(said**2), pairs),
+    }
+
+
+def _kappa(c: Counts) -> Floats:
+    t = _agreement(c)
+    return divide(t["accuracy"] - t["chance"], 1 - t["chance"])
+
+
+def _mcc(c: Counts) -> Floats:
+    t = _agreement(c)
+    spread = np.sqrt(np.maximum(t["variety of truth"] * t["variety of answers"], 0))
+    return np.clip(divide(t["accuracy"] - t["chance"], spread), -1, 1)
+
+
+def _invalid(c: Counts) -> Floats:
+    return c.total(c.classes.fp * (c.label == c.task.invalid))
+
+
+def _wrong_labels(c: Counts) -> Floats:
+    return c.total((c.classes.fp + c.classes.fn) * (c.label != c.task.invalid))
+
+
+def _exact(c: Counts) -> Share:
+    return Share(c.exact, c.rows - c.exact)
+
+
+def _exact_terms(c: Counts) -> Terms:
+    return {"right answers": c.exact, "examples": c.rows}
+
+
+ACCURACY = LabelMetric(
+    key="accuracy",
+    title="accuracy",
+    compute=_exact,
+    terms=_exact_terms,
+    applies=_one_label,
+    question="How often is the model right?",
+    formula="{right answers} / {examples}",
+    reading="It was right on {right answers} of {examples:example}.",
+    misleads="When one class is much more common, always giving that answer is accurate and useless.",
+)
+
+BALANCED_ACCURACY = LabelMetric(
+    key="balanced_accuracy",
+    title="balanced accuracy",
+    compute=lambda c: divide(summed(RECALL, c, c.held), c.total(c.held)),
+    terms=lambda c: {"sum of each class’s recall": summed(RECALL, c, c.held), "classes": c.total(c.held)},
+    class_weights=lambda c: c.held,
+    applies=_one_label,
+    question="How often would the model be right if every class were equally common?",
+    formula="{sum of each class’s recall} / {classes}",
+    reading="Averaged over {classes:class}, it finds {value} of a class’s examples.",
+    misleads="Classes are not equally common in use, so it hides how many alarms for a rare class are false.",
+)
+
+MCC = LabelMetric(
+    key="mcc",
+    title="MCC",
+    compute=_mcc,
+    terms=_agreement,
+    applies=_one_label,
+    range=(-1, 1),
+    percent=False,
+    question="How closely do the answers follow the truth, from 0 for guessing to 1 for perfect?",
+    formula="({accuracy} − {chance}) / √({variety of truth} × {variety of answers})",
+    reading="The Matthews correlation coefficient is {value}. Chance is the accuracy of the same answers shuffled, "
+    "and variety is the chance that two examples drawn at random differ.",
+    misleads="It is not a share of anything, and it does not say which kind of mistake is being made.",
+    undefined="the truth or the answers never vary",
+)
+
+KAPPA = LabelMetric(
+    key="kappa",
+    title="kappa",
+    compute=_kappa,
+    terms=_agreement,
+    applies=_one_label,
+    range=(-1, 1),
+    percent=False,
+    question="How much of the way from lucky guessing to perfect has the model come?",
+    formula="({accuracy} − {chance}) / (1 − {chance})",
+    reading="Shuffled, the same answers would be right {chance:%} of the time. The model is right {accuracy:%} of the "
+    "time, so Cohen’s kappa is {value}.",
+    misleads="It shifts with the mix of classes, so it does not carry from one test set to another.",
+    undefined="the truth and the answers are all one class",
+)
+
+ANSWERED = LabelMetric(
+    key="answered",
+    title="share answered",
+    compute=lambda c: Share(c.rows - _invalid(c), _invalid(c)),
+    terms=lambda c: {"valid answers": c.rows - _invalid(c), "examples": c.rows},
+    applies=_one_label,
+    question="How often does the model answer with one of the classes?",
+    formula="{valid answers} / {examples}",
+    reading="It gave a valid answer for {valid answers} of {examples:example}. A blank or any other answer is wrong.",
+    misleads="A valid answer need not be right, and a model that skips hard cases flatters its precision.",
+)
+
+SUBSET_ACCURACY = LabelMetric(
+    key="subset_accuracy",
+    title="subset accuracy",
+    compute=_exact,
+    terms=_exact_terms,
+    applies=lambda task: task.multilabel,
+    question="How often is the whole set of labels exactly right?",
+    formula="{right answers} / {examples}",
+    reading="Every label was right on {right answers} of {examples:example}.",
+    misleads="One wrong label among many counts the same as getting all of them wrong.",
+)
+
+HAMMING_LOSS = LabelMetric(
+    key="hamming_loss",
+    title="Hamming loss",
+    compute=lambda c: Share(_wrong_labels(c), c.rows * len(c.task.classes) - _wrong_labels(c)),
+    terms=lambda c: {"wrong decisions": _wrong_labels(c), "examples": c.rows, "labels": len(c.task.classes)},
+    applies=lambda task: task.multilabel,
+    higher_is_better=False,
+    question="What share of the yes-or-no decisions, one for each label of each example, is wrong?",
+    formula="{wrong decisions} / ({examples} × {labels})",
+    reading="With {labels:label} to decide on for each of {examples:example}, it was wrong {wrong decisions:time}.",
+    misleads="When labels are rare, a model that gives none at all has a low loss.",
+)
+
+SAMPLES_F1 = LabelMetric(
+    key="samples_f1",
+    title="samples F1",
+    compute=lambda c: Share(c.row_f1, c.rows - c.row_f1),
+    terms=lambda c: {"sum of each example’s F1": c.row_f1, "examples": c.rows},
+    applies=lambda task: task.multilabel,
+    question="For a typical example, how well do the given labels match the true ones?",
+    formula="{sum of each example’s F1} / {examples}",
+    reading="Worked out for each example alone and averaged over {examples:example}, F1 is {value}.",
+    misleads="An example that has no labels scores 0 even when the model rightly gives none.",
+)
+
+OVERALL_METRICS = (ACCURACY, BALANCED_ACCURACY, MCC, KAPPA, ANSWERED, SUBSET_ACCURACY, HAMMING_LOSS, SAMPLES_F1)

@@ -1,0 +1,66 @@
+"""Checks on what a model answered, and an account of the answers that are no class."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from f1report.errors import InputError
+from f1report.predictions import Ints
+from f1report.reading.classes import Classes, Frequencies, ambiguous_gap
+from f1report.reading.spelling import as_number
+from f1report.text import listing, quoted
+
+_OFTEN = 0.1  # of the rows
+_SHORT = 30  # characters; a longer answer may be a user's private text
+_NAMED = 5
+
+
+def stray_answers(
+    source: str, classes: Classes, answers: Frequencies, code: Callable[[str], int | None]
+) -> dict[str, int]:
+    """The short, repeated answers that are no class. Refuses answers that are in another vocabulary altogether."""
+    stray = {text: count for text, count in answers.items() if code(text) == len(classes.names)}
+    unsaid = set(range(len(classes.names))) - {code(text) for text in answers}
+    known = f"the classes are {listing(map(quoted, classes.names))}"
+    if len(unsaid) == len(classes.names):
+        if not stray:
+            raise InputError(f"{source}: every prediction is empty. Name the right column with --pred.")
+        raise InputError(
+            f"{source}: no prediction matches a class: {known}, and the predictions are {listing(map(quoted, stray), 4)}. "
+            "If one side holds indices, give their names with --class-names. Otherwise check --pred."
+        )
+    numbers = {text: count for text, count in stray.items() if as_number(text) is not None}
+    if unsaid and numbers and (all(as_number(name) is not None for name in classes.names)):
+        commonest = max(numbers, key=numbers.__getitem__)
+        if (numbers[commonest] > 1 and numbers[commonest] >= _OFTEN * sum(answers.values())) or _shifted(
+            classes, unsaid, numbers
+        ):
+            raise InputError(
+                f"{source}: the codes look shifted: {known}, but {quoted(classes.names[min(unsaid)])} is never predicted, and {quoted(commonest)} is. "
+                "Say what each predicted code stands for with --class-names, or add "
+                f"--missing={commonest} if it means no answer."
+            )
+    named = sorted(
+        (text for text, count in stray.items() if count > 1 and len(text) <= _SHORT),
+        key=lambda text: (-stray[text], text),
+    )
+    return {text: stray[text] for text in named[:_NAMED]}
+
+
+def _shifted(classes: Classes, unsaid: set[int], numbers: Frequencies) -> bool:
+    """One end of the codes is never predicted, and the number just past the other end is. With many classes, that is
+    never a large share of the rows."""
+    first, last = (as_number(name) or 0 for name in (classes.names[0], classes.names[-1]))
+    said = set(map(as_number, numbers))
+    return (len(classes.names) - 1 in unsaid and first - 1 in said and first > 0) or (0 in unsaid and last + 1 in said)
+
+
+def refuse_gaps(classes: Classes, coded: list[tuple[Ints, Ints]]) -> None:
+    """NA and its like are a class only if models predict it, and sometimes confuse it with another class."""
+    for label in classes.doubtful:
+        code, invalid = classes.names.index(label), len(classes.names)
+        predicted = any((answers == code).any() for _, answers in coded)
+        if not predicted or not any(
+            np.any(((truth == code) != (answers == code)) & (answers < invalid)) for truth, answers in coded
+        ):
+            raise ambiguous_gap(classes.source, label)

@@ -1,0 +1,114 @@
+"""Rows that have a set of labels. Until classes are known, a set is the text of a list."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from f1report.errors import InputError
+from f1report.options import Options
+from f1report.predictions import Flags, Ints, LabelSets
+from f1report.reading.cells import ITEM, Coded, frequencies, joined_labels, relabelled, smallest
+from f1report.reading.spelling import as_code, list_items, spelled
+from f1report.text import quoted
+
+_SEPARATORS = re.compile("[,;|]")
+
+
+def _cell(labels: Iterable[str], single: bool) -> str:
+    return "".join(labels) if single else ITEM + ITEM.join(labels)
+
+
+def from_flags(flags: Flags, names: Sequence[str], empty: Flags, options: Options) -> pd.Categorical:
+    """From a row of flags per label. One flag in every example is one-hot, which is one label a row."""
+    packed = np.ascontiguousarray(np.packbits(np.vstack([flags, empty]), axis=0).T)
+    rows = pa.FixedSizeBinaryArray.from_buffers(pa.binary(packed.shape[1]), len(packed), [None, pa.py_buffer(packed)])
+    codes = rows.dictionary_encode().indices.to_numpy()
+    examples = np.empty(codes.max() + 1, np.int64)
+    examples[codes] = np.arange(len(codes))
+    single = not options.multilabel and bool((flags[:, examples].sum(axis=0) == ~empty[examples]).all())
+    cells = ["" if empty[row] else _cell((names[i] for i in np.flatnonzero(flags[:, row])), single) for row in examples]
+    return joined_labels([Coded(codes, pa.array(cells, pa.string()))])
+
+
+def unpack_indicators(cells: pd.Categorical, options: Options) -> pd.Categorical:
+    """Lists such as [0, 1, 0] hold a flag for each of the labels 0, 1 and 2."""
+    if len(cells.categories) < 2 or len(first := list_items(cells.categories[1]) or ()) < 2:
+        return cells
+    lists = [[as_code(item) for item in list_items(cell) or ()] for cell in cells.categories[1:]]
+    if any(len(items) != len(first) or not set(items) <= {0, 1} for items in lists):
+        return cells
+    single = not options.multilabel and all(items.count(1) == 1 for items in lists)
+    return relabelled(
+        cells, ["", *(_cell((str(i) for i, item in enumerate(items) if item), single) for items in lists)]
+    )
+
+
+def holds_lists(cells: pd.Categorical) -> bool:
+    return all(list_items(cell) is not None for cell in frequencies(cells) if cell) and len(cells.categories) > 1
+
+
+def as_one_label(cells: pd.Categorical) -> pd.Categorical:
+    """A list of one is that label, and a longer list is a label of its own."""
+    if not cells.categories.str.startswith((ITEM, "[")).any():
+        return cells
+    lists = ((cell, list_items(cell)) for cell in cells.categories.tolist())
+    return relabelled(
+        cells,
+        [
+            ", ".join(items) if items is not None and (len(items) == 1 or cell.startswith(ITEM)) else cell
+            for cell, items in lists
+        ],
+    )
+
+
+def members(cell: str) -> list[str]:
+    items = list_items(cell)
+    return _split(cell) if items is None else items
+
+
+def _split(cell: str) -> list[str]:
+    return [spelled(piece.strip()) for piece in _SEPARATORS.split(cell) if piece.strip()]
+
+
+def label_frequencies(cells: pd.Categorical) -> dict[str, int]:
+    found: Counter[str] = Counter()
+    for cell, count in frequencies(cells).items():
+        for label in members(cell):
+            found[label] += count
+    return found
+
+
+def refuse_joined_sets(source: str, truth: Iterable[str], answers: Iterable[str]) -> None:
+    truth = list(truth)
+    if not (joined := {cell: pieces for cell in truth if len(pieces := set(_split(cell))) > 1 and not as_code(cell)}):
+        return
+    alone = {*truth, *answers}
+    partly = [cell for cell, pieces in joined.items() if pieces & alone]
+    wholly = [cell for cell, pieces in joined.items() if pieces <= alone]
+    if wholly or (2 * len(partly) > len(joined) and len(partly) > 1):
+        raise InputError(
+            f"{source}: labels such as {quoted((wholly or partly)[0])} look like several labels joined together. "
+            "Add --multilabel if they are, or --no-multilabel if each is one class."
+        )
+
+
+def encode_sets(columns: Sequence[tuple[pd.Categorical, Callable[[str], int | None]]]) -> tuple[LabelSets, list[Ints]]:
+    """Each column comes with its way of finding a label's code. Equal sets get equal codes in all of them."""
+    found = []
+    for cells, code in columns:
+        held = frequencies(cells)
+        codes = (
+            {code(label) for label in members(cell)} if cell in held else set() for cell in cells.categories.tolist()
+        )
+        found.append([tuple(sorted(c for c in one if c is not None)) for one in codes])
+    distinct = sorted({labels for sets in found for labels in sets})
+    number = {labels: n for n, labels in enumerate(distinct)}
+    sets = LabelSets(
+        np.cumsum([0, *map(len, distinct)]), np.array([c for labels in distinct for c in labels], np.int64)
+    )
+    recodes = (smallest(np.array([number[labels] for labels in each]), len(distinct)) for each in found)
+    return sets, [recode[cells.codes] for recode, (cells, _) in zip(recodes, columns, strict=True)]

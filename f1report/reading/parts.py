@@ -1,0 +1,72 @@
+"""One model's rows from one table, and the truth file's rows, before any label is interpreted."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from f1report.predictions import Flags, Floats, Ints
+from f1report.reading import ids
+from f1report.reading.score_columns import ScoreColumns
+from f1report.reading.table import Table
+from f1report.reading.vocabulary import ROW_NUMBER, squash
+from f1report.text import quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    table: Table
+    size: int
+    name: str | None = None  # when the table holds several models
+    id_column: str | None = None
+    numbered: bool = False  # its ids are 0, 1, 2... or 1, 2, 3...
+    declared: tuple[str, ...] = ()  # labels that have a truth column of their own
+    score_columns: ScoreColumns | None = None
+    # One entry per row:
+    ids: Ints | None = None
+    truth: pd.Categorical | None = None
+    answers: pd.Categorical | None = None
+    scores: Floats | None = None
+    counts: Floats | None = None
+    groups: Ints | None = None
+    wanted: Flags | None = None  # by --where
+    extras: dict[str, pd.Categorical] = field(default_factory=dict)  # by the name given to --by or --show
+    # Models that share this object come from the very same rows.
+    lineage: object = field(default_factory=object)
+
+    @property
+    def title(self) -> str:
+        return self.table.name if self.name is None else f"{self.table.name} ({quoted(self.name)})"
+
+    @property
+    def has_index_only(self) -> bool:
+        return self.id_column is not None and squash(self.id_column) in ROW_NUMBER
+
+    def take(self, rows: Ints) -> "Part":
+        """Row -1 is one that this part lacks."""
+        changes = {
+            f.name: _take(value, rows)
+            for f in fields(self)
+            if isinstance(value := getattr(self, f.name), np.ndarray | pd.Categorical)
+        }
+        return replace(
+            self, size=len(rows), extras={name: _take(cells, rows) for name, cells in self.extras.items()}, **changes
+        )
+
+    def where(self, kept: Flags | None) -> "Part":
+        return self if kept is None or kept.all() else self.take(np.flatnonzero(kept))
+
+    def id_text(self, key: int) -> str:
+        """Only keys are held, so a message that names an id reads it again."""
+        column = self.id_column or ""
+        row = np.concatenate(list(self.table.scan([column], lambda batch: ids.keys(batch[column]) == key))).argmax()
+        return quoted(self.table.cells(np.array([row]), [column])[0][0])
+
+
+def _take(values: Any, rows: Ints) -> Any:
+    labels = isinstance(values, pd.Categorical)
+    taken = (values.codes if labels else values).take(rows, axis=-1)
+    if rows.min(initial=0) < 0:
+        taken[..., rows < 0] = np.nan if taken.dtype.kind == "f" else 0  # code 0 is the empty label
+    return pd.Categorical.from_codes(taken, dtype=values.dtype, validate=False) if labels else taken

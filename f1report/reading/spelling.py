@@ -1,0 +1,115 @@
+"""When two pieces of text are the same label."""
+
+import ast
+import json
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import Any
+
+from f1report.reading.cells import ITEM
+from f1report.reading.vocabulary import squash
+
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
+# 1.0 from pandas, 1,0 from a spreadsheet, 1.000e+00 from NumPy, LABEL_1 from transformers, tensor(1) from PyTorch.
+_WHOLE = re.compile(
+    r"(-?(?:0|[1-9]\d*))(?:\.0*|,00?)|LABEL_(\d+)|tensor\((-?\d+)\.?(?:, .*)?\)|(-?\d\.\d+e\+\d\d)", re.ASCII
+)
+_QUOTES = "\"'`‘’“”„«»"
+_BOOLEANS = {"true": Decimal(1), "false": Decimal(0)}
+
+
+def spelled(text: str) -> str:
+    """The plain form of a label that a library has dressed up."""
+    if not (found := _WHOLE.fullmatch(text)):
+        return text
+    value = Decimal(found[found.lastindex or 0])
+    return str(int(value)) if value == int(value) else text
+
+
+def as_number(text: str) -> Decimal | None:
+    return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def as_code(text: str) -> Decimal | None:
+    """A number, with true and false as 1 and 0."""
+    return _BOOLEANS.get(text.casefold(), as_number(text))
+
+
+def is_fraction(text: str) -> bool:
+    number = as_number(text.rstrip("% "))
+    return number is not None and (text.endswith("%") or number != number.to_integral_value())
+
+
+def natural_order(text: str) -> tuple[Any, ...]:
+    """Numbers by value, then words, with fold2 before fold10."""
+    if (number := as_number(text)) is not None:
+        return 0, number, text
+    return 1, [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", text.casefold())], text
+
+
+def list_items(text: str) -> list[str] | None:
+    """The items of a cell that holds a list: a real one, or one that JSON, Python or NumPy wrote out."""
+    if text.startswith(ITEM):
+        items = text.split(ITEM)
+    elif not (text.startswith("[") and text.endswith("]")):
+        return None
+    elif re.fullmatch(r"[\d\s.,eE+-]*", text[1:-1]):
+        items = re.split(r"[\s,]+", text[1:-1])
+    else:
+        try:
+            # NumPy leaves out the commas, and Python would then join the strings.
+            parsed = json.loads(text) if "'" not in text else ast.literal_eval(re.sub(r"'\s+'", "', '", text))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return None
+        items = list(map(str, parsed))
+    return [spelled(unicodedata.normalize("NFC", item.strip())) for item in items if item.strip()]
+
+
+def _unwrapped(text: str) -> str:
+    """Without enclosing quotes and a final full stop, whichever is inside the other."""
+    text = text.removesuffix(".")
+    if len(text) > 2 and text[0] in _QUOTES and text[-1] in _QUOTES:
+        text = text[1:-1].strip().removesuffix(".")
+    return spelled(text)
+
+
+class Matcher:
+    """Finds the one class that a text stands for, trying ever looser readings."""
+
+    def __init__(self, classes: Iterable[str], match_case: bool = False) -> None:
+        self.classes = list(classes)
+        self._readings: list[Callable[[str], object]] = [
+            str,
+            spelled,
+            _unwrapped,
+            _unwrapped if match_case else lambda text: _unwrapped(text).casefold(),
+            lambda text: as_code(_unwrapped(text)),
+        ]
+        self._indexes: dict[Callable[[str], object], dict[object, list[int]]] = {}
+
+    def find(self, text: str) -> int | None:
+        return self._first(text, self._readings)
+
+    def is_loose(self, text: str) -> bool:
+        """Does it need more than the plain spelling to match?"""
+        return self._first(text, self._readings[:2]) is None and as_code(text) is None and spelled(text) == text
+
+    def find_column(self, text: str) -> int | None:
+        """In a column's name, spaces and dashes do not matter either, and "class" may come first."""
+        for wanted in (text, re.sub(r"(?i)^(class|label|for|of)[ _.-]?", "", text)):
+            if (code := self._first(wanted, [*self._readings, squash])) is not None:
+                return code
+        return None
+
+    def _first(self, text: str, readings: list[Callable[[str], object]]) -> int | None:
+        for reading in readings:
+            if reading not in self._indexes:
+                self._indexes[reading] = defaultdict(list)
+                for code, label in enumerate(self.classes):
+                    self._indexes[reading][reading(label)].append(code)
+            if (key := reading(text)) is not None and (codes := self._indexes[reading].get(key)):
+                return codes[0] if len(codes) == 1 else None
+        return None

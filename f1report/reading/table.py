@@ -1,0 +1,108 @@
+"""A file of any format, seen as named columns that can be read in batches."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from f1report.errors import InputError, choices
+from f1report.predictions import Ints
+from f1report.reading.cells import as_text, is_list, tidy, tidy_texts
+from f1report.reading.vocabulary import squash
+from f1report.text import quoted
+
+SAMPLE_ROWS = 1000
+T = TypeVar("T")
+Batch = dict[str, Any]  # column -> Arrow array
+Batches = Callable[[Sequence[str]], Iterable[Callable[[], Batch]]]  # each is parsed when called, in any thread
+
+
+@dataclass(eq=False)
+class Table:
+    name: str  # as the user gave it, for messages
+    head: Batch  # the first rows, from which the columns' roles are found
+    batches: Batches
+    hand_made: bool = False  # text and workbooks may hold totals and notes among the rows
+    maybe_headed: bool = False  # a lone column that starts with 0, which is also the name that pandas gives it
+    notes: list[str] = field(default_factory=list)
+    _samples: dict[tuple[str, int], list[str]] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.head)
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.name}: {message}")
+
+    def sample(self, column: str, rows: int = SAMPLE_ROWS) -> list[str]:
+        """The first cells of a column, less the empty ones."""
+        if (column, rows) not in self._samples:
+            cells = self.head[column][:rows]
+            if is_list(cells) and len(cells.flatten()) > 100 * rows:  # a few rows of a wide matrix are enough
+                cells = cells[:20]
+            self._samples[column, rows] = list(filter(None, tidy(as_text(cells)).to_pylist()))
+        return self._samples[column, rows]
+
+    def find(self, wanted: str) -> str | None:
+        if wanted in self.head:
+            return wanted
+        near = [column for column in self.head if squash(column) == squash(wanted)]
+        return near[0] if len(near) == 1 else None
+
+    def require(self, wanted: str, option: str) -> str:
+        if (column := self.find(wanted)) is None:
+            raise self.no_column(wanted, option)
+        return column
+
+    def no_column(self, wanted: str, option: str) -> InputError:
+        return self.error(
+            f"{option} names {quoted(wanted)}, which is no column. {choices(wanted, self.head, 'columns')}"
+        )
+
+    def scan(self, columns: Sequence[str], convert: Callable[[Batch], T]) -> Iterator[T]:
+        """Batches in order. Only a few are held at once, so a column's text never has to fit in memory."""
+        with ThreadPoolExecutor(2) as pool:
+            waiting: deque[Future[T]] = deque()
+            for parse in self.batches(list(dict.fromkeys(columns))):
+                waiting.append(pool.submit(lambda parse: convert(parse()), parse))
+                if len(waiting) > 2:
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
+
+    def cells(self, rows: Ints, columns: Sequence[str]) -> list[list[str]]:
+        """The text of a few rows, given in rising order. It reads the file again."""
+        found: list[list[str]] = []
+        start = 0
+        for batch in self.scan(columns, lambda batch: batch):
+            end = start + len(batch[columns[0]])
+            chosen = pa.array(np.asarray(rows[(rows >= start) & (rows < end)] - start))
+            found += map(list, zip(*(tidy(as_text(batch[c].take(chosen))).to_pylist() for c in columns), strict=True))
+            start = end
+        return found
+
+
+def in_memory(name: str, columns: Batch, **traits: Any) -> Table:
+    rows, step = len(next(iter(columns.values()), ())), 1 << 18
+
+    def batches(wanted: Sequence[str]) -> Iterator[Callable[[], Batch]]:
+        for start in range(0, rows, step):
+            yield {column: columns[column][start : start + step] for column in wanted}.copy
+
+    return Table(name, columns, batches, **traits)
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """A repeated name gets a number, and a first column with no name is an index."""
+    seen: Counter[str] = Counter()
+    found = []
+    for position, name in enumerate(tidy_texts(names)):
+        if not name or re.fullmatch(r"Unnamed: 0|__index_level_0__|\.\.\.1", name):
+            name = "(index)" if name or position == 0 else f"(column {position + 1})"
+        seen[name] += 1
+        found.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return found

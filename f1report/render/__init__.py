@@ -1,0 +1,77 @@
+"""An evaluation in each output format. A format's libraries are loaded only when it is asked for."""
+
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from f1report.errors import InputError
+from f1report.options import Options
+
+if TYPE_CHECKING:
+    from f1report.analysis.evaluation import Evaluation
+
+SUFFIXES = (".html", ".md", ".eml", ".json")
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        pdf = " For a PDF, print the HTML report from a browser." if path.suffix.lower() == ".pdf" else ""
+        raise InputError(f"{path}: -o picks the format by the suffix, which must be one of {', '.join(SUFFIXES)}.{pdf}")
+
+
+def prepare(suffixes: Collection[str], options: Options) -> None:
+    """Refuses what cannot be written before any work is done, and starts the chart renderer if it will be needed."""
+    if options.open and ".html" not in suffixes:
+        raise InputError("--open needs an HTML report. Add -o report.html.")
+    if options.to:
+        from f1report.render.addresses import addresses
+
+        addresses(options.to)
+    if ".html" in suffixes or ".eml" in suffixes:
+        from f1report.render.drawing import warm_up
+
+        warm_up()
+
+
+class Outputs:
+    def __init__(self, evaluation: "Evaluation") -> None:
+        self.evaluation = evaluation
+
+    def file(self, suffix: str) -> bytes:
+        match suffix.lower():
+            case ".html":
+                return self._page.encode()
+            case ".md":
+                from f1report.render.markdown import summary
+
+                return summary(self.evaluation).encode()
+            case ".eml":
+                from f1report.render.mail import draft
+
+                return draft(self.evaluation, self._page)
+            case _:
+                from f1report.render.data import to_json
+
+                return to_json(self.evaluation)
+
+    def data(self) -> dict[str, Any]:
+        from f1report.render.data import to_dict
+
+        return to_dict(self.evaluation)
+
+    def terminal(self) -> str:
+        from f1report.render.terminal import summary
+
+        return summary(self.evaluation)
+
+    def notebook(self) -> str:
+        from f1report.render.page import framed
+
+        return framed(self._page)
+
+    @cached_property
+    def _page(self) -> str:
+        from f1report.render.page import page
+
+        return page(self.evaluation)

@@ -1,0 +1,33 @@
+"""Vega's SVG, made fit to sit in a page: small, scalable, named for screen readers, with hover text."""
+
+import re
+from xml.etree import ElementTree
+
+from markupsafe import Markup
+
+HOVER = "§"  # starts a mark's description, which Vega writes into aria-label
+_DROPPED = ("role", "aria-roledescription", "aria-hidden", "pointer-events", "font-family", "stroke-miterlimit")
+_DIGITS = re.compile(r"(\.\d)\d+")
+
+
+def inline(source: str, description: str) -> Markup:
+    root = ElementTree.fromstring(source.replace(' xmlns="http://www.w3.org/2000/svg"', "", 1))
+    _trim(root)
+    root.attrib = {"viewBox": root.attrib["viewBox"], "role": "img", "aria-label": description}
+    return Markup(ElementTree.tostring(root, encoding="unicode"))
+
+
+def _trim(parent: ElementTree.Element) -> None:
+    for node in list(parent):
+        _trim(node)
+        classes = node.attrib.pop("class", "")
+        if classes in ("background", "foreground") or (node.tag == "g" and not len(node)):
+            parent.remove(node)
+        if "role-mark" in classes:
+            node.set("class", classes.split()[0])
+        if (label := node.attrib.pop("aria-label", "")).startswith(HOVER):
+            ElementTree.SubElement(node, "title").text = label.removeprefix(HOVER)
+        for name in _DROPPED:
+            node.attrib.pop(name, None)
+        for name in node.attrib.keys() & {"d", "transform", "x2", "y2"}:
+            node.set(name, _DIGITS.sub(r"\1", node.attrib[name]))
