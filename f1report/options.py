@@ -64,6 +64,14 @@ class Options:
             object.__setattr__(self, field.name, value)
         self._check()
 
+    @property
+    def has_truth_file(self) -> bool:
+        return self.truth_file is not None
+
+    @property
+    def where_columns(self) -> list[str]:
+        return [condition.partition("=")[0].strip() for condition in self.where]
+
     def _check(self) -> None:
         if self.beta is not None and not 0.001 <= self.beta <= 1000:
             raise InputError("--beta must be between 0.001 and 1000: 2 favours recall, 0.5 favours precision.")

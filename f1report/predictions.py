@@ -10,6 +10,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
+FEWEST_GROUPS = 5  # from which the spread between groups can be estimated
+
 
 def _take(values: NDArray[Any] | None, chosen: Ints) -> NDArray[Any] | None:
     return None if values is None else values.take(chosen, axis=-1)

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from f1report.analysis.patterns import sum_by
-from f1report.analysis.spread import FEWEST_GROUPS, Spread, few_units_factor, share_spread, variance_spread
+from f1report.analysis.spread import Spread, few_units_factor, share_spread, variance_spread
 from f1report.analysis.tally import Amounts, Tally
 from f1report.metrics.counts import Counts, Share, divide, value_of
 from f1report.metrics.definition import ClassMetric, LabelMetric
-from f1report.predictions import Flags, Floats, Ints
+from f1report.predictions import FEWEST_GROUPS, Flags, Floats, Ints
 
 FEWEST_ROWS = 10
 FEWEST_PER_CLASS = 3

@@ -11,7 +11,6 @@ from f1report.metrics.counts import Share, divide
 from f1report.predictions import Flags, Floats, Ints
 
 ALPHA = 0.05
-FEWEST_GROUPS = 5
 
 
 def critical_z(comparisons: int = 1) -> float:

@@ -24,6 +24,10 @@ def is_list(array: Array) -> bool:
     return isinstance(array.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
 
 
+def one_array(chunked: Array) -> Array:
+    return chunked.chunk(0) if chunked.num_chunks == 1 else chunked.combine_chunks()
+
+
 def as_text(array: Array) -> Array:
     """A gap becomes the empty string."""
     kind = array.type
@@ -104,6 +108,10 @@ def joined_labels(batches: Sequence[Coded]) -> pd.Categorical:
     starts = np.cumsum([1, *(len(batch.values) for batch in batches)])
     codes = np.concatenate([recode[start:][batch.codes] for start, batch in zip(starts, batches, strict=False)])
     return pd.Categorical.from_codes(codes, pd.Index(pd.array(values, dtype="str")), validate=False)
+
+
+def empty_labels(size: int) -> pd.Categorical:
+    return joined_labels([Coded(np.zeros(size, np.int8), pa.array([""]))])
 
 
 def relabelled(labels: pd.Categorical, values: Sequence[str]) -> pd.Categorical:

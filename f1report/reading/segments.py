@@ -12,9 +12,7 @@ from f1report import limits
 from f1report.errors import InputError
 from f1report.predictions import Floats, Ints, Segmentation
 from f1report.reading.cells import NOT_A_NUMBER, Coded, joined_labels, numbers, smallest
-from f1report.reading.spelling import is_fraction, natural_order, spelled
-from f1report.reading.table import Table
-from f1report.reading.vocabulary import KNOWN, squash
+from f1report.reading.spelling import natural_order, spelled
 from f1report.text import quoted
 
 MANY = 20  # values
@@ -94,15 +92,3 @@ def _date_bins(column: str, texts: "pd.Index[str]") -> tuple[Ints, list[str]] | 
         if len(periods) <= MANY or unit == "Y":
             return codes[day], list(map(str, periods))
     return None
-
-
-def likely_segments(table: Table, used: set[str]) -> list[str]:
-    """Unused columns with a few values that repeat."""
-    unused = [column for column in table.columns if column not in used and squash(column) not in KNOWN][:50]
-    values = {column: set(table.sample(column)) for column in unused}
-    return [
-        c
-        for c, found in values.items()
-        if 1 < len(found) <= min(MANY, len(table.sample(c)) / 3)
-        and not any(is_fraction(v) or len(v) > 40 for v in found)
-    ]

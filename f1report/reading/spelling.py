@@ -94,8 +94,8 @@ class Matcher:
         return self._first(text, self._readings)
 
     def is_loose(self, text: str) -> bool:
-        """Does it need more than the plain spelling to match?"""
-        return self._first(text, self._readings[:2]) is None and as_code(text) is None and spelled(text) == text
+        """Does it match only when case, quotes or a full stop are ignored?"""
+        return self._first(text, self._readings[:2]) is None and as_code(text) is None and self.find(text) is not None
 
     def find_column(self, text: str) -> int | None:
         """In a column's name, spaces and dashes do not matter either, and "class" may come first."""

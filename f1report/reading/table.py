@@ -16,7 +16,7 @@ from f1report.reading.cells import as_text, is_list, tidy, tidy_texts
 from f1report.reading.vocabulary import squash
 from f1report.text import quoted
 
-SAMPLE_ROWS = 1000
+SAMPLE_ROWS, BATCH_ROWS = 1000, 1 << 18
 T = TypeVar("T")
 Batch = dict[str, Any]  # column -> Arrow array
 Batches = Callable[[Sequence[str]], Iterable[Callable[[], Batch]]]  # each is parsed when called, in any thread
@@ -35,6 +35,10 @@ class Table:
     @property
     def columns(self) -> list[str]:
         return list(self.head)
+
+    @property
+    def is_empty(self) -> bool:
+        return not row_count(self.head)
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.name}: {message}")
@@ -79,19 +83,21 @@ class Table:
         found: list[list[str]] = []
         start = 0
         for batch in self.scan(columns, lambda batch: batch):
-            end = start + len(batch[columns[0]])
+            end = start + row_count(batch)
             chosen = pa.array(np.asarray(rows[(rows >= start) & (rows < end)] - start))
             found += map(list, zip(*(tidy(as_text(batch[c].take(chosen))).to_pylist() for c in columns), strict=True))
             start = end
         return found
 
 
-def in_memory(name: str, columns: Batch, **traits: Any) -> Table:
-    rows, step = len(next(iter(columns.values()), ())), 1 << 18
+def row_count(batch: Batch) -> int:
+    return len(next(iter(batch.values()), ()))
 
+
+def in_memory(name: str, columns: Batch, **traits: Any) -> Table:
     def batches(wanted: Sequence[str]) -> Iterator[Callable[[], Batch]]:
-        for start in range(0, rows, step):
-            yield {column: columns[column][start : start + step] for column in wanted}.copy
+        for start in range(0, row_count(columns), BATCH_ROWS):
+            yield {column: columns[column][start : start + BATCH_ROWS] for column in wanted}.copy
 
     return Table(name, columns, batches, **traits)
 

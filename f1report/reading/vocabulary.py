@@ -38,6 +38,16 @@ COUNT = _names("count n")
 SPLIT = _names("split subset set partition dataset phase")
 KNOWN = frozenset((*TRUTH, *PREDICTION, *EITHER, *SCORE, "id"))
 
+# What stands in a row that is not data.
+TOTAL = re.compile(
+    r"(?i)(grand |sub ?-?)?totals?\b.{0,20}|(sum|summe|gesamt|average|avg|mean|overall|count|accuracy):?"
+)
+UNIT = re.compile(
+    r"(?i)[(\[<].*[)\]>]|[-=+: ]+|%|n/?a|units?|str(ing)?|text|int(eger)?\d*|float\d*|number|bool(ean)?|label|class"
+    r"|categor(y|ical)"
+)
+REMARK = re.compile(r"(?i)[#*(©].*|[-=+| ]{3,}|.*\S: .*|\S+( +\S+){2,}|end( of \w+)?")
+
 _ID = _names("id uid uuid guid filename image_path file_path path")
 _ID_ENDING = re.compile(r"(?i:[\s._-]id)$|[a-z]I[dD]$")
 _NO_ROW_ID = re.compile(

@@ -11,7 +11,9 @@ def dataset(path):
     frame = pd.read_csv(path)
     # Evidently wants each probability column named exactly as its class.
     scores = {column: column.removeprefix("prob_") for column in frame if column.startswith("prob_")}
-    task = MulticlassClassification(target="y_true", prediction_labels="y_pred", prediction_probas=list(scores.values()) or None)
+    task = MulticlassClassification(
+        target="y_true", prediction_labels="y_pred", prediction_probas=list(scores.values()) or None
+    )
     definition = DataDefinition(id_column="id", classification=[task])
     return Dataset.from_pandas(frame.rename(columns=scores), data_definition=definition)
 

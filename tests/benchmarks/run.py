@@ -51,11 +51,15 @@ SCALE = {
     "200-segments": Workload("With 200 segments", MEDIUM | {"segments": 200}, options="--by site"),
     "2k-segments": Workload("With 2,000 segments", MEDIUM | {"segments": 2000}, options="--by site"),
     "20-labels": Workload("With sets of 20 labels", MEDIUM | {"classes": 20, "labels": True}, options="--multilabel"),
-    "200-labels": Workload("With sets of 200 labels", MEDIUM | {"classes": 200, "labels": True}, options="--multilabel"),
+    "200-labels": Workload(
+        "With sets of 200 labels", MEDIUM | {"classes": 200, "labels": True}, options="--multilabel"
+    ),
     "text": Workload("With 500 MB of unused text in each file", MEDIUM | {"text": 5000}),
     "1m-plain": Workload("1 million rows, 10 score columns", MILLION),
     "1m-segments": Workload("With 200 segments", MILLION, options="--by site"),
-    "join": Workload("2 shuffled files of 10 million rows, text ids", {"rows": 10_000_000, "models": 2, "shuffled": True}),
+    "join": Workload(
+        "2 shuffled files of 10 million rows, text ids", {"rows": 10_000_000, "models": 2, "shuffled": True}
+    ),
     "100m": Workload("100 million rows", {"rows": 100_000_000}),
 }
 

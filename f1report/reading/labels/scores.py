@@ -8,9 +8,9 @@ from f1report.errors import InputError
 from f1report.options import Options
 from f1report.predictions import Dial, Floats, Ints, Scores
 from f1report.reading.cells import smallest
-from f1report.reading.classes import Classes
-from f1report.reading.parts import Part
-from f1report.reading.score_columns import ScoreColumns
+from f1report.reading.columns.score_columns import ScoreColumns
+from f1report.reading.labels.classes import Classes
+from f1report.reading.rows.parts import Part
 from f1report.reading.vocabulary import CONFIDENCE, squash
 from f1report.text import listing, plural, quoted
 
@@ -22,7 +22,7 @@ _LEAST_LOGIT = -1e30  # for the logarithm of zero
 class Reading:
     answers: Ints | None  # for label sets, a row of flags per class
     scores: Scores | None = None
-    note: str | None = None
+    note: str = ""
 
 
 class UnusableError(Exception):
@@ -47,7 +47,7 @@ def interpret(part: Part, answers: Ints | None, classes: Classes, options: Optio
     except UnusableError as cause:
         if decide or any(options.score):
             raise InputError(f"{part.title}: {cause}.") from None
-        return Reading(answers, note=None if part.score_columns.bare else f"the scores were not used: {cause}.")
+        return Reading(answers, note="" if part.score_columns.bare else f"The scores were not used: {cause}.")
     if not gaps.any():
         return reading if decide else replace(reading, answers=answers)
     if decide and reading.answers is not None:
@@ -55,7 +55,7 @@ def interpret(part: Part, answers: Ints | None, classes: Classes, options: Optio
         answers[..., ~gaps] = reading.answers
     return Reading(
         answers,
-        note=f"scores are missing in {plural(gaps.sum(), 'row')}, so no metric of scores is given: the other rows alone could flatter it.",
+        note=f"Scores are missing in {plural(gaps.sum(), 'row')}, so no metric of scores is given: the other rows alone could flatter it.",
     )
 
 
@@ -125,7 +125,7 @@ class _Reader:
         flags = (values >= (cut := self._cut(values))).astype(np.int8)
         if _is_flags(values):
             return Reading(flags)
-        note = f"a label is given when its score is {cut:g} or more." if self.decide else None
+        note = f"A label is given when its score is {cut:g} or more." if self.decide else ""
         return Reading(flags, Scores(labels, values, np.minimum(values, 1) if _within_unit(values) else None), note)
 
     def lone(self) -> Reading:

@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from f1report.reading.cells import Array, is_list
-from f1report.reading.table import Batch
+from f1report.reading.cells import Array, is_list, one_array
+from f1report.reading.table import Batch, row_count
 
 
 def to_array(values: Any) -> Array:
     """Values of mixed types, and numbers too long for 64 bits, become text."""
+    if isinstance(values, pa.Array):
+        return values
     try:
         array = pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError):
         array = pa.array([_text(value) for value in values], pa.string())
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    return one_array(array) if isinstance(array, pa.ChunkedArray) else array
 
 
 def _text(value: Any) -> str | None:
@@ -76,5 +78,4 @@ def _from_ranked(rows: list[dict[str, float]]) -> Batch:
 
 def chosen(batch: Batch, columns: Sequence[str]) -> Batch:
     """A column that a batch of records lacks is empty there."""
-    rows = len(next(iter(batch.values()), ()))
-    return {column: batch[column] if column in batch else pa.nulls(rows) for column in columns}
+    return {column: batch[column] if column in batch else pa.nulls(row_count(batch)) for column in columns}

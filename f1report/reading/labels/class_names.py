@@ -9,8 +9,7 @@ from typing import Any
 from f1report.errors import InputError
 from f1report.options import Options
 from f1report.reading.cells import tidy_texts
-from f1report.reading.formats import explained
-from f1report.reading.sources import File
+from f1report.reading.files import File, explained
 from f1report.reading.spelling import spelled
 from f1report.text import quoted
 

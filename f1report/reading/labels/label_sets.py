@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 
 from f1report.errors import InputError
-from f1report.options import Options
 from f1report.predictions import Flags, Ints, LabelSets
 from f1report.reading.cells import ITEM, Coded, frequencies, joined_labels, relabelled, smallest
 from f1report.reading.spelling import as_code, list_items, spelled
@@ -22,26 +21,26 @@ def _cell(labels: Iterable[str], single: bool) -> str:
     return "".join(labels) if single else ITEM + ITEM.join(labels)
 
 
-def from_flags(flags: Flags, names: Sequence[str], empty: Flags, options: Options) -> pd.Categorical:
+def from_flags(flags: Flags, names: Sequence[str], empty: Flags, multilabel: bool | None) -> pd.Categorical:
     """From a row of flags per label. One flag in every example is one-hot, which is one label a row."""
     packed = np.ascontiguousarray(np.packbits(np.vstack([flags, empty]), axis=0).T)
     rows = pa.FixedSizeBinaryArray.from_buffers(pa.binary(packed.shape[1]), len(packed), [None, pa.py_buffer(packed)])
     codes = rows.dictionary_encode().indices.to_numpy()
     examples = np.empty(codes.max() + 1, np.int64)
     examples[codes] = np.arange(len(codes))
-    single = not options.multilabel and bool((flags[:, examples].sum(axis=0) == ~empty[examples]).all())
+    single = not multilabel and bool((flags[:, examples].sum(axis=0) == ~empty[examples]).all())
     cells = ["" if empty[row] else _cell((names[i] for i in np.flatnonzero(flags[:, row])), single) for row in examples]
     return joined_labels([Coded(codes, pa.array(cells, pa.string()))])
 
 
-def unpack_indicators(cells: pd.Categorical, options: Options) -> pd.Categorical:
+def unpack_indicators(cells: pd.Categorical, multilabel: bool | None) -> pd.Categorical:
     """Lists such as [0, 1, 0] hold a flag for each of the labels 0, 1 and 2."""
     if len(cells.categories) < 2 or len(first := list_items(cells.categories[1]) or ()) < 2:
         return cells
     lists = [[as_code(item) for item in list_items(cell) or ()] for cell in cells.categories[1:]]
     if any(len(items) != len(first) or not set(items) <= {0, 1} for items in lists):
         return cells
-    single = not options.multilabel and all(items.count(1) == 1 for items in lists)
+    single = not multilabel and all(items.count(1) == 1 for items in lists)
     return relabelled(
         cells, ["", *(_cell((str(i) for i, item in enumerate(items) if item), single) for items in lists)]
     )

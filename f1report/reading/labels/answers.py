@@ -6,7 +6,7 @@ import numpy as np
 
 from f1report.errors import InputError
 from f1report.predictions import Ints
-from f1report.reading.classes import Classes, Frequencies, ambiguous_gap
+from f1report.reading.labels.classes import Classes, Frequencies
 from f1report.reading.spelling import as_number
 from f1report.text import listing, quoted
 
@@ -55,12 +55,24 @@ def _shifted(classes: Classes, unsaid: set[int], numbers: Frequencies) -> bool:
     return (len(classes.names) - 1 in unsaid and first - 1 in said and first > 0) or (0 in unsaid and last + 1 in said)
 
 
-def refuse_gaps(classes: Classes, coded: list[tuple[Ints, Ints]]) -> None:
-    """NA and its like are a class only if models predict it, and sometimes confuse it with another class."""
+def refuse_unpredicted_gaps(classes: Classes, answers: set[str]) -> None:
+    """NA and its like are a class only if models predict it..."""
+    predicted = set(map(classes.matcher.find, answers)) if classes.doubtful else set()
+    for label in classes.doubtful:
+        if classes.names.index(label) not in predicted:
+            raise _ambiguous_gap(classes, label)
+
+
+def refuse_unconfused_gaps(classes: Classes, coded: list[tuple[Ints, Ints]]) -> None:
+    """...and sometimes confuse it with another class."""
     for label in classes.doubtful:
         code, invalid = classes.names.index(label), len(classes.names)
-        predicted = any((answers == code).any() for _, answers in coded)
-        if not predicted or not any(
-            np.any(((truth == code) != (answers == code)) & (answers < invalid)) for truth, answers in coded
-        ):
-            raise ambiguous_gap(classes.source, label)
+        if not any(np.any(((truth == code) != (answers == code)) & (answers < invalid)) for truth, answers in coded):
+            raise _ambiguous_gap(classes, label)
+
+
+def _ambiguous_gap(classes: Classes, label: str) -> InputError:
+    return InputError(
+        f"{classes.source}: the truth holds {quoted(label)}, which may be a class or mean that there is no label. "
+        f"Add --missing={quoted(label)} to leave those rows out, or --missing '' to keep it as a class."
+    )

@@ -1,6 +1,7 @@
-"""One model's rows from one table, and the truth file's rows, before any label is interpreted."""
+"""One model's rows from one table, or the truth file's rows, before any label is interpreted."""
 
 from dataclasses import dataclass, field, fields, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -8,32 +9,43 @@ import pandas as pd
 
 from f1report.predictions import Flags, Floats, Ints
 from f1report.reading import ids
-from f1report.reading.score_columns import ScoreColumns
+from f1report.reading.columns.score_columns import ScoreColumns
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import ROW_NUMBER, squash
 from f1report.text import quoted
+
+SHOWN_ID = "id"  # the ids' text among the extras, kept only for --examples
+
+
+def all_of(*masks: Flags | None) -> Any:
+    """The rows that every mask keeps. None keeps them all, and costs no memory."""
+    given = [mask for mask in masks if mask is not None]
+    return reduce(np.logical_and, given) if given else None
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
     table: Table
-    size: int
-    name: str | None = None  # when the table holds several models
-    id_column: str | None = None
-    numbered: bool = False  # its ids are 0, 1, 2... or 1, 2, 3...
-    declared: tuple[str, ...] = ()  # labels that have a truth column of their own
-    score_columns: ScoreColumns | None = None
     # One entry per row:
-    ids: Ints | None = None
-    truth: pd.Categorical | None = None
+    truth: pd.Categorical  # all empty until a truth file is joined
     answers: pd.Categorical | None = None
     scores: Floats | None = None
+    ids: Ints | None = None
     counts: Floats | None = None
     groups: Ints | None = None
     wanted: Flags | None = None  # by --where
-    extras: dict[str, pd.Categorical] = field(default_factory=dict)  # by the name given to --by or --show
-    # Models that share this object come from the very same rows.
-    lineage: object = field(default_factory=object)
+    extras: dict[str, pd.Categorical] = field(default_factory=dict)  # under the name given to --by or --show
+    # About all rows:
+    name: str | None = None  # when the table holds several models
+    id_column: str | None = None
+    numbered: bool = False  # its ids were 0, 1, 2... or 1, 2, 3...
+    declared: tuple[str, ...] = ()  # labels that have a truth column of their own
+    score_columns: ScoreColumns | None = None
+    lineage: object = field(default_factory=object)  # shared by models that come from the very same rows
+
+    @property
+    def size(self) -> int:
+        return len(self.truth)
 
     @property
     def title(self) -> str:
@@ -43,16 +55,19 @@ class Part:
     def has_index_only(self) -> bool:
         return self.id_column is not None and squash(self.id_column) in ROW_NUMBER
 
+    @property
+    def filled(self) -> Flags:
+        """The rows that have a truth, an answer or a score."""
+        filled: Flags = self.truth.codes != 0
+        if self.answers is not None:
+            filled |= self.answers.codes != 0
+        return filled if self.scores is None else filled | ~np.isnan(self.scores).all(axis=0)
+
     def take(self, rows: Ints) -> "Part":
         """Row -1 is one that this part lacks."""
-        changes = {
-            f.name: _take(value, rows)
-            for f in fields(self)
-            if isinstance(value := getattr(self, f.name), np.ndarray | pd.Categorical)
-        }
-        return replace(
-            self, size=len(rows), extras={name: _take(cells, rows) for name, cells in self.extras.items()}, **changes
-        )
+        values = {f.name: getattr(self, f.name) for f in fields(self)}
+        taken = {name: _take(v, rows) for name, v in values.items() if isinstance(v, np.ndarray | pd.Categorical)}
+        return replace(self, extras={name: _take(cells, rows) for name, cells in self.extras.items()}, **taken)
 
     def where(self, kept: Flags | None) -> "Part":
         return self if kept is None or kept.all() else self.take(np.flatnonzero(kept))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from f1report import limits
@@ -22,6 +22,7 @@ _PAIRS = (
     ("positive", "negative"),
     ("pos", "neg"),
 )
+_WRONG_COLUMN = "It is probably an id or free text; name the true labels with --truth."
 _NEGATED = re.compile(r"(?:not|non|no)[ _-](.+)", re.IGNORECASE)
 
 
@@ -37,11 +38,9 @@ def missing_texts(options: Options) -> set[str]:
     return {"", *map(spelled, tidy_texts(options.missing))}
 
 
-def ambiguous_gap(source: str, label: str) -> InputError:
-    return InputError(
-        f"{source}: the truth holds {quoted(label)}, which may be a class or mean that there is no label. "
-        f"Add --missing={quoted(label)} to leave those rows out, or --missing '' to keep it as a class."
-    )
+def refuse_many_classes(subject: str, count: int) -> None:
+    if count > limits.CLASSES:
+        raise InputError(f"{subject} has more classes than the limit of {limits.CLASSES:,}. {_WRONG_COLUMN}")
 
 
 class Classes:
@@ -49,14 +48,14 @@ class Classes:
         self,
         source: str,
         truth: Frequencies,
-        answers: Sequence[Frequencies],
+        answers: Iterable[str],
         index_names: dict[str, str],
         options: Options,
         multilabel: bool,
     ) -> None:
         self.source, self.options, self.index_names = source, options, index_names
         self.notes: list[str] = []
-        said = {self._renamed(spelled(text)) for counts in answers for text in counts} - missing_texts(options)
+        said = {self._renamed(spelled(text)) for text in answers} - missing_texts(options)
         self._class_of = self._merged(self._named(truth), truth, said)
         names = set(self._class_of.values())
         self._check_limits(names)
@@ -153,17 +152,12 @@ class Classes:
         return {text: commonest[label] for text, label in labels.items()}
 
     def _check_limits(self, names: set[str]) -> None:
-        advice = "It is probably an id or free text; name the true labels with --truth."
         if not names:
             raise InputError(f"{self.source}: no row has a true label.")
-        if len(names) > limits.CLASSES:
-            raise InputError(
-                f"{self.source}: the truth has {len(names):,} classes, and the limit is {limits.CLASSES:,}. {advice}"
-            )
+        refuse_many_classes(f"{self.source}: the truth", len(names))
         if (longest := max(map(len, names))) > limits.LABEL_LENGTH:
-            raise InputError(
-                f"{self.source}: a true label has {longest:,} characters, and the limit is {limits.LABEL_LENGTH}. {advice}"
-            )
+            cause = f"a true label has {longest:,} characters, and the limit is {limits.LABEL_LENGTH}"
+            raise InputError(f"{self.source}: {cause}. {_WRONG_COLUMN}")
 
     def _partner(self, only: str, said: Iterable[str]) -> set[str]:
         """The second class of a test set that holds just one."""

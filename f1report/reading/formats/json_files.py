@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from f1report.reading.delimited import BLOCK
-from f1report.reading.grid import Expected
-from f1report.reading.nested import chosen, flattened, from_records, to_array
-from f1report.reading.sources import File
+from f1report.reading.cells import one_array
+from f1report.reading.files import File
+from f1report.reading.formats.grid import Expected
+from f1report.reading.formats.nested import chosen, flattened, from_records, to_array
+from f1report.reading.formats.text_rows import BLOCK
 from f1report.reading.table import Batch, Table, in_memory
 from f1report.reading.vocabulary import INDEX, squash
 
@@ -23,7 +24,7 @@ def read_json(file: File, expected: Expected) -> Table:
         rest = stream.read(1 << 16)
         # Spark and the datasets library write JSON Lines under the suffix .json.
         if first.rstrip().endswith(("}", "]")) and rest.lstrip().startswith(("{", "[")):
-            return read_json_lines(file, expected)
+            return read_json_lines(file)
         text = first + rest + stream.read()
     return in_memory(file.name, flattened(_columns(json.loads(text), expected)))
 
@@ -62,7 +63,7 @@ def _columns(data: Any, expected: Expected) -> Batch:
     return {"id": to_array(list(data)), "label": to_array(list(data.values()))}
 
 
-def read_json_lines(file: File, expected: Expected) -> Table:
+def read_json_lines(file: File) -> Table:
     def batches(columns: Sequence[str] | None) -> Iterator[Callable[[], Batch]]:
         with file.text() as stream:
             line = 1
@@ -88,7 +89,7 @@ def _by_arrow(block: bytes) -> Batch | None:
         table.validate()
     except pa.ArrowException:
         return None
-    batch = {name: table[name].combine_chunks() for name in table.column_names}
+    batch = {name: one_array(table[name]) for name in table.column_names}
     floats = (array for array in batch.values() if pa.types.is_floating(array.type))
     return None if any(pc.any(pc.greater(pc.abs(array), 2.0**53)).as_py() for array in floats) else batch
 

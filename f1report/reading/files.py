@@ -1,0 +1,146 @@
+"""A file, a folder or a pipe, opened as bytes or text."""
+
+import bz2
+import gzip
+import hashlib
+import io
+import lzma
+import os
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+
+from f1report.errors import InputError, choices
+from f1report.text import printable
+
+_SIGNATURES = {
+    b"PAR1": ".parquet",
+    b"ARROW1": ".feather",
+    b"\x93NUMPY": ".npy",
+    b"PK\x03\x04": ".xlsx",
+    b"{": ".json",
+    b"[": ".json",
+}
+
+
+_DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    LookupError,
+    RecursionError,
+    pa.ArrowException,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """What the libraries raise for a damaged file, as a message that names the file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except UnicodeError as error:
+        raise InputError(
+            f"{name}: the text is not {getattr(error, 'encoding', 'readable').removesuffix('-sig').upper()}. Name its "
+            "encoding: --encoding cp1252 for most Windows files, --encoding utf-16 for Excel’s Unicode text."
+        ) from error
+    except _DAMAGE as error:
+        cause = printable(str(error), 300)
+        raise InputError(f"{name}: it cannot be read, and may be damaged or cut off ({cause}).") from error
+
+
+def _only_member(stream: IO[bytes]) -> IO[bytes]:
+    archive = zipfile.ZipFile(stream)
+    members = [m for m in archive.infolist() if not m.is_dir() and not m.filename.startswith("__MACOSX")]
+    if len(members) != 1:
+        raise ValueError(f"the archive holds {len(members)} files; unpack it and name the one to read")
+    return archive.open(members[0])
+
+
+_UNPACK: dict[str, Callable[[Any], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _only_member,
+    ".zst": lambda stream: pa.CompressedInputStream(stream, "zstd"),
+}
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    path: Path
+    encoding: str | None
+    content: bytes | None = None  # of a pipe, which can be read only once
+
+    @staticmethod
+    def at(given: str | os.PathLike[str], encoding: str | None) -> "File":
+        name, path = os.fspath(given), Path(given).expanduser()
+        if name == "-":
+            return File("standard input", Path("stdin"), encoding, sys.stdin.buffer.read())
+        if not path.exists():
+            near = sorted(other.name for other in path.parent.glob(f"*{path.suffix}"))
+            raise InputError(f"{name}: no such file. {choices(path.name, near, 'files there') if near else ''}".strip())
+        return File(name, path, encoding, None if path.is_file() or path.is_dir() else path.read_bytes())
+
+    @property
+    def suffix(self) -> str:
+        """What the content is, under any compression."""
+        if self.content is not None:
+            start = self.content[:100].removeprefix(b"\xef\xbb\xbf").lstrip()
+            return next((suffix for signature, suffix in _SIGNATURES.items() if start.startswith(signature)), "")
+        return unpacked(self.path).suffix.lower()
+
+    @property
+    def is_folder(self) -> bool:
+        return self.content is None and self.path.is_dir()
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.name}: {message}")
+
+    def binary(self) -> Any:
+        stream = pa.BufferReader(self.content) if self.content is not None else pa.OSFile(os.fsencode(self.path))
+        return _UNPACK.get(self.path.suffix.lower(), lambda same: same)(stream)
+
+    def seekable(self) -> Any:
+        return pa.BufferReader(self.binary().read()) if self.path.suffix.lower() in _UNPACK else self.binary()
+
+    def text(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(self.binary(), encoding=self.encoding or "utf-8-sig")
+
+    def parts(self) -> list["File"]:
+        """The data files in a folder. Spark's markers and checksums start with _ or a dot."""
+        found = (
+            path.relative_to(self.path)
+            for path in sorted(self.path.rglob("*"))
+            if path.is_file() and path.stat().st_size
+        )
+        kept = (path for path in found if not any(piece.startswith(("_", ".")) for piece in path.parts))
+        return [File(str(Path(self.name, path)), self.path / path, self.encoding) for path in kept]
+
+    def checksum(self) -> str:
+        """SHA-256. A folder's is that of its parts' checksums."""
+        if self.content is not None:
+            return hashlib.sha256(self.content).hexdigest()
+        if self.is_folder:
+            return hashlib.sha256("".join(part.checksum() for part in self.parts()).encode()).hexdigest()
+        digest = hashlib.sha256()
+        with self.path.open("rb") as stream:
+            while block := stream.read(1 << 23):  # large, so that this thread seldom waits for the interpreter
+                digest.update(block)
+        return digest.hexdigest()
+
+
+def unpacked(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in _UNPACK else path

@@ -1,0 +1,79 @@
+"""Formats that keep their types: Parquet, Feather, NumPy arrays and frames."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from f1report.reading.files import File
+from f1report.reading.formats.nested import chosen, flattened, to_array
+from f1report.reading.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Table, distinct_names, in_memory
+from f1report.reading.vocabulary import INDEX
+
+
+def read_parquet(file: File) -> Table:
+    import pyarrow.parquet  # only here, since it slows every start
+
+    parquet = pyarrow.parquet.ParquetFile(file.seekable(), pre_buffer=False)
+    names = parquet.schema_arrow.names
+    return _arrow(file, names, lambda chosen, rows: parquet.iter_batches(rows, columns=[names[p] for p in chosen]))
+
+
+def read_feather(file: File) -> Table:
+    def read(positions: list[int], _: int) -> Iterator[Any]:
+        reader = pa.ipc.open_file(file.seekable(), options=pa.ipc.IpcReadOptions(included_fields=positions))
+        return (batch for batch in map(reader.get_batch, range(reader.num_record_batches)) if len(batch))
+
+    return _arrow(file, pa.ipc.open_file(file.seekable()).schema.names, read)
+
+
+def _arrow(file: File, stored_names: list[str], read: Callable[[list[int], int], Iterator[Any]]) -> Table:
+    """`read` gives record batches of the columns at some positions."""
+    names = distinct_names(stored_names)
+
+    def flat(positions: list[int], batch: Any) -> Batch:
+        batch.validate(full=True)  # Arrow trusts a file's offsets, and a damaged one would crash the process
+        return flattened({names[p]: array for p, array in zip(positions, batch.columns, strict=True)})
+
+    first = next(read(list(range(len(names))), SAMPLE_ROWS), None)
+    heads = [] if first is None else [flat([p], first.select([p])[:SAMPLE_ROWS]) for p in range(len(names))]
+
+    def batches(columns: Sequence[str]) -> Iterator[Callable[[], Batch]]:
+        positions = [p for p, head in enumerate(heads) if head.keys() & set(columns)]
+        for batch in read(positions, BATCH_ROWS):
+            yield partial(lambda batch: chosen(flat(positions, batch), columns), batch)
+
+    return Table(file.name, {name: array for head in heads for name, array in head.items()}, batches)
+
+
+def read_npy(file: File) -> Table:
+    try:
+        array = np.lib.format.read_array(file.seekable(), allow_pickle=False)
+    except Exception as error:  # a damaged header fails in NumPy's parser in many ways
+        if "pickle" in str(error):
+            raise file.error("it holds pickled objects, which are never opened. Save labels.astype(str).") from error
+        raise ValueError(error) from error
+    array = array.astype(array.dtype.newbyteorder("="), copy=False)
+    if array.ndim not in (1, 2) or not array.size:
+        raise file.error(f"the array has the shape {array.shape}. It needs a label or a row of scores per example.")
+    if array.dtype.names:
+        return in_memory(file.name, {name: to_array(array[name]) for name in array.dtype.names})
+    values = to_array(array.ravel())
+    if len(values) > len(array):
+        values = pa.FixedSizeListArray.from_arrays(values, array.shape[1])
+    return in_memory(file.name, {"label": values})
+
+
+def read_frame(name: str, frame: Any) -> Table:
+    """From pandas, with its index, or from any library that speaks Arrow."""
+    if isinstance(frame, pd.DataFrame):
+        levels = [level if isinstance(level, str) and level not in frame else INDEX for level in frame.index.names]
+        names = [*levels, *map(str, frame.columns)]
+        columns = [column for part in (frame.index.to_frame(index=False), frame) for _, column in part.items()]
+    else:
+        table = pa.table(frame)
+        names, columns = table.column_names, [column.combine_chunks() for column in table.columns]
+    return in_memory(name, flattened(dict(zip(distinct_names(names), map(to_array, columns), strict=True))))

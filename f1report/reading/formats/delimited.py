@@ -1,0 +1,63 @@
+"""Delimited text: its dialect and its header, found from the first lines."""
+
+import io
+from itertools import islice
+
+from f1report.reading.files import File
+from f1report.reading.formats.grid import Expected, Grid, find_header, width
+from f1report.reading.formats.text_rows import BLOCK, Dialect, TextRows, as_columns
+from f1report.reading.table import SAMPLE_ROWS, Table
+
+_NO_DELIMITER = "\x1f"
+_DELIMITERS = ("\t", ";", "|", ",", " ", _NO_DELIMITER)
+_MOSTLY = 0.9
+
+
+def read_delimited(file: File, expected: Expected) -> Table:
+    with file.text() as stream:
+        lines = list(islice(io.StringIO(stream.read(BLOCK) + stream.readline()), SAMPLE_ROWS))
+    if "\0" in "".join(lines[:5]):
+        raise file.error("this is not UTF-8 text. If it is UTF-16, add --encoding utf-16.")
+    if not any(line.strip(',;|" \t\n') for line in lines):
+        raise file.error("the file is empty.")
+    plain_text = file.suffix != ".csv"
+    delimiter = max(_DELIMITERS, key=lambda d: _fit(list(Dialect(d).reader(lines[:100])), d, expected, plain_text))
+    dialect = Dialect(delimiter)
+    # Tab-separated text is often written with no quoting at all.
+    if (
+        delimiter == "\t"
+        and len({line.count("\t") for line in lines}) == 1
+        and not dialect.is_regular("".join(lines).encode())
+    ):
+        dialect = Dialect(delimiter, quoting=False)
+    reader = dialect.reader(lines)
+    grid, ends = zip(*((row, reader.line_num) for row in reader), strict=True)
+    header = find_header(list(grid), expected, plain_text)
+    rows = [row for row in grid[header.first_data_row :] if width(row)]
+    skipped = ends[header.first_data_row - 1] if header.first_data_row else 0
+    text = TextRows(file, dialect, header, skipped, fields=max(header.width, len(rows[0]) if rows else 0))
+    table = Table(file.name, as_columns(rows, header.columns), text.batches, hand_made=True)
+    if header.absent:
+        content = {("label",): "a label", ("id", "label"): "an id and a label"}.get(tuple(header.columns), "scores")
+        table.notes.append(f"has no header, so each line was read as {content}.")
+        table.maybe_headed = not plain_text and rows[0] == ["0"]
+    return table
+
+
+def _fit(grid: Grid, delimiter: str, expected: Expected, plain_text: bool) -> tuple[float, float]:
+    """How well a delimiter explains the first lines: the names it finds, then the share of rows that fit."""
+    if not any(map(width, grid)):
+        return -1, 0
+    header = find_header(grid, expected, plain_text)
+    if header.width == 1:
+        return header.recognised, 0.7 if delimiter == _NO_DELIMITER else 0
+    rows = [row for row in grid[header.first_data_row :] if width(row)]
+    even = sum(width(row) <= header.width <= len(row) for row in rows) / len(rows) if rows else 1
+    if delimiter == " " and (even < _MOSTLY or not plain_text):
+        return 0, 0
+    # Labels hold commas and spaces too. Without a header, only distinct ids or scores show a real split.
+    if not header.recognised and (header.absent or delimiter == " "):
+        repeating = header.width == 2 and len({row[0] for row in rows}) < _MOSTLY * len(rows)
+        if even < _MOSTLY or repeating:
+            return 0, 0
+    return header.recognised, even

@@ -1,0 +1,46 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+
+import pyarrow as pa
+
+from f1report.errors import choices
+from f1report.reading.files import File
+from f1report.reading.formats.grid import Expected, Grid, find_header, width
+from f1report.reading.table import SAMPLE_ROWS, Table, in_memory
+from f1report.text import listing, quoted
+
+
+def read_workbook(file: File, expected: Expected, sheet: str | None) -> Table:
+    """Without --sheet, it is the one sheet that has a truth and a prediction column."""
+    grids = {name: grid for name, grid in _sheets(file, sheet).items() if any(map(width, grid[:SAMPLE_ROWS]))}
+    if not grids:
+        raise file.error("there are no rows.")
+    headers = {name: find_header(grid[:SAMPLE_ROWS], expected) for name, grid in grids.items()}
+    fit = {name: min(header.recognised, 2) for name, header in headers.items()}
+    best, *rivals = (name for name in fit if fit[name] == max(fit.values()))
+    if rivals:
+        raise file.error(
+            f"the sheets {listing(map(quoted, [best, *rivals]))} could each be meant. Choose with --sheet."
+        )
+    rows = grids[best][headers[best].first_data_row :]
+    columns = {name: pa.array([row[p] for row in rows], pa.string()) for name, p in headers[best].columns.items()}
+    notes = [f"was read from the sheet {quoted(best)}."] if len(grids) > 1 else []
+    return in_memory(file.name, columns, hand_made=True, notes=notes)
+
+
+def _sheets(file: File, only: str | None) -> dict[str, Grid]:
+    from python_calamine import CalamineError, CalamineWorkbook  # only here, since it slows every start
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.binary().read()))
+        if only is not None and only not in book.sheet_names:
+            raise file.error(f"--sheet {quoted(only)} is no sheet. {choices(only, book.sheet_names, 'sheets')}")
+        sheets = {name: book.get_sheet_by_name(name).to_python() for name in ([only] if only else book.sheet_names)}
+    except CalamineError as error:
+        raise ValueError(error) from error
+    return {name: [list(map(_text, row)) for row in rows] for name, rows in sheets.items()}
+
+
+def _text(cell: object) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

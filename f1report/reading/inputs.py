@@ -1,0 +1,105 @@
+"""Every input opened and read: one part for each model, with the truth beside its answers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from f1report import limits
+from f1report.errors import InputError
+from f1report.options import Options
+from f1report.reading.columns.prediction_columns import prediction_roles
+from f1report.reading.columns.truth_columns import truth_file_roles
+from f1report.reading.formats import open_table
+from f1report.reading.formats.grid import Expected
+from f1report.reading.labels import label_sets
+from f1report.reading.labels.classes import missing_texts
+from f1report.reading.rows.extraction import Extraction
+from f1report.reading.rows.joining import shared_rows, with_truth
+from f1report.reading.rows.parts import Part, all_of
+from f1report.reading.sources import Source
+from f1report.reading.spelling import list_items, spelled
+from f1report.text import agree, listing, plural, quoted
+
+
+def extractions(
+    given: Sequence[Source], truth: Source | None, labels: set[str], options: Options
+) -> dict[Source, Extraction]:
+    """The truth file comes first, since its labels help to find the others' headers and score columns."""
+    expected, found, truth_roles = Expected.given(options), {}, None
+    truth_table = truth and open_table(truth, expected, options.sheet)
+    if truth_table:
+        expected = expected._replace(labels=frozenset(truth_table.sample(truth_table.columns[-1])))
+    tables = {source: open_table(source, expected, options.sheet) for source in given}
+    every = [*tables.values(), *filter(None, [truth_table])]
+    if truth and truth_table:
+        truth_roles = truth_file_roles(truth_table, every, options)
+        found[truth] = Extraction(truth_table, truth_roles, options, truth_table)
+        labels = labels | _labels(found[truth].parts[0], options)
+    for source, table in tables.items():
+        roles = prediction_roles(table, every, options, labels, truth_roles)
+        found[source] = Extraction(table, roles, options, truth_table)
+    return found
+
+
+def _labels(truth: Part, options: Options) -> set[str]:
+    split = label_sets.members if options.multilabel else list_items
+    cells = truth.truth.categories[1 : limits.CLASSES].tolist()
+    return {label for cell in cells for label in split(cell) or [spelled(cell)]}.union(truth.declared)
+
+
+def model_parts(
+    found: dict[Source, list[Part]], truth: Part | None, options: Options, notes: list[str]
+) -> dict[str, Part]:
+    names = _names([_name(source, part, len(found) > 1) for source, parts in found.items() for part in parts], options)
+    parts = [part for parts in found.values() for part in parts]
+    if options.shared_rows:
+        *parts, shared = shared_rows([*parts, truth or parts[0]], notes)
+        truth = truth and shared
+    parts = [with_truth(part, truth, notes) if truth else part.where(part.wanted) for part in parts]
+    return dict(zip(names, parts, strict=True))
+
+
+def _name(source: Source, part: Part, several_files: bool) -> str:
+    if part.name is None:
+        return source.model
+    return f"{source.model} {part.name}" if several_files or source.named else part.name
+
+
+def _names(found: list[str], options: Options) -> Sequence[str]:
+    refuse_many_models(len(found))
+    if options.name and len(options.name) != len(found):
+        raise InputError(
+            f"--name was given {plural(len(options.name), 'time')} for {plural(len(found), 'model')}: "
+            f"{listing(map(quoted, found))}. Give one for each, in order."
+        )
+    names = options.name or found
+    if not all(name.strip() for name in names):
+        raise InputError("A model has an empty name. Name each with --name.")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"Two models are both called {quoted(twice[0])}. Name each with --name.")
+    return names
+
+
+def refuse_many_models(count: int) -> None:
+    if count > limits.MODELS:
+        advice = "For the parts of one table, give their folder."
+        raise InputError(f"{count:,} models are past the limit of {limits.MODELS}. {advice}")
+
+
+def labelled(part: Part, options: Options, multilabel: bool, notes: list[str]) -> Part:
+    """Without the rows that have no truth, or stand for no examples."""
+    if not multilabel:
+        answers = None if part.answers is None else label_sets.as_one_label(part.answers)
+        part = replace(part, truth=label_sets.as_one_label(part.truth), answers=answers)
+    missing = missing_texts(options)
+    if multilabel and not label_sets.holds_lists(part.truth):
+        missing.remove("")  # in text, that is the empty set
+    gap = np.array([spelled(text) in missing for text in part.truth.categories.tolist()])[part.truth.codes]
+    if gap.any() and (count := np.sum((gap & part.filled) * (1 if part.counts is None else part.counts))):
+        verbs = agree(count, "has no true label and was", "have no true label and were")
+        notes.append(f"{plural(count, 'row')} {verbs} left out.")
+    part = part.where(all_of(~gap, None if part.counts is None else part.counts > 0))
+    if not part.size:
+        raise InputError(f"{part.title}: no row with a true label is left{' after --where' if options.where else ''}.")
+    return part

@@ -1,0 +1,1 @@
+"""From the text of labels and the numbers of scores to classes and answers."""

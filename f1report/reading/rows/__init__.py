@@ -1,0 +1,1 @@
+"""Loading the columns in use, choosing rows and lining them up."""

@@ -1,0 +1,111 @@
+"""Lining rows up by id or position."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+import pandas as pd
+
+from f1report.errors import InputError
+from f1report.predictions import Ints
+from f1report.reading import ids
+from f1report.reading.rows.parts import Part, all_of
+from f1report.text import agree, plural
+
+
+def comparable_ids(one: Part, other: Part) -> tuple[Ints, Ints] | None:
+    """An index that merely counts rows says nothing about another file's real ids."""
+    for a, b in ((one, other), (other, one)):
+        if a.numbered and a.has_index_only and (b.numbered or not b.has_index_only):
+            return None
+    return None if one.ids is None or other.ids is None else (one.ids, other.ids)
+
+
+def positions(wanted: Part, among: Part) -> Ints:
+    """Where each id of one part is in the other, or -1."""
+    keys, other_keys = np.asarray(wanted.ids), np.asarray(among.ids)
+    for part, own in ((among, other_keys), (wanted, keys)):
+        twice = ids.repeated(own)
+        if twice is None and ids.EMPTY not in own:
+            continue
+        if not np.isin(keys, other_keys).any():
+            return np.full(wanted.size, -1)
+        cause = "an id is empty" if twice is None or twice == ids.EMPTY else f"the id {part.id_text(twice)} repeats"
+        raise InputError(
+            f"{part.title}: {cause}, and the files’ ids are not in the same order, so rows cannot be matched. "
+            "Name a column of unique ids with --id, or put the files in one order."
+        )
+    return np.asarray(pd.Index(other_keys, copy=False).get_indexer(pd.Index(keys, copy=False)))
+
+
+def with_truth(part: Part, truth: Part, notes: list[str]) -> Part:
+    """The truth file's rows, each with this model's answer if it has one."""
+    keys = comparable_ids(part, truth)
+    part, truth = _by_id(part, truth, *keys, notes) if keys and not np.array_equal(*keys) else _by_position(part, truth)
+    identified = truth if keys or part.ids is None or (truth.ids is not None and not truth.has_index_only) else part
+    return replace(
+        part,
+        truth=truth.truth,
+        declared=truth.declared,
+        groups=part.groups if truth.groups is None else truth.groups,
+        extras=part.extras | truth.extras,
+        ids=identified.ids,
+        id_column=identified.id_column,
+        numbered=identified.numbered,
+        wanted=None,
+    )
+
+
+def _by_id(part: Part, truth: Part, keys: Ints, true_keys: Ints, notes: list[str]) -> tuple[Part, Part]:
+    if part.wanted is not None:  # rows that --where drops from the predictions are not missing answers
+        truth = truth.where(~np.isin(true_keys, np.setdiff1d(keys[~part.wanted], keys[part.wanted])))
+        part = part.where(part.wanted)
+    rows = positions(truth, part)
+    matched, both = int((rows >= 0).sum()), f"{part.title} and {truth.title}"
+    otherwise = "If the rows are in the same order, join them by position with --id ''."
+    if not matched:
+        raise InputError(f"{both} have no id in common. Check the files, or name the ids with --id. {otherwise}")
+    each_has_own = matched < min(part.size, truth.size)
+    if each_has_own and (part.numbered or truth.numbered) and (part.size == truth.size or part.has_index_only):
+        raise InputError(f"{both} share only {plural(matched, 'id')}, and one merely numbers its rows. {otherwise}")
+    if part.counts is not None and matched < truth.size:
+        raise InputError(f"{part.title} lacks ids that {truth.title} has, so their --count is unknown.")
+    if extra := part.size - matched:
+        notes.append(f"Left out: {plural(extra, 'prediction')} whose {agree(extra, 'id', 'ids')} the truth file lacks.")
+    return part.take(rows).where(truth.wanted), truth.where(truth.wanted)
+
+
+def _by_position(part: Part, truth: Part) -> tuple[Part, Part]:
+    sides = [part, truth]
+    # A blank line is a row with no answer if the files line up that way, and otherwise just a blank line.
+    for shorten in (lambda side: side.where(side.wanted), _without_blank_end, lambda side: side.where(side.filled)):
+        if sides[0].size != sides[1].size:
+            sides = [shorten(side) for side in sides]
+    shortest = min(side.size for side in sides)
+    part, truth = (
+        s.take(np.arange(1, s.size)) if s.table.maybe_headed and s.size == shortest + 1 else s for s in sides
+    )
+    if part.size != truth.size:
+        raise InputError(
+            f"{part.title} has {plural(part.size, 'row')} and {truth.title} has {truth.size:,}, so they cannot be "
+            "joined by position. Give both a column of ids (--id), or check whether one was cut off."
+        )
+    wanted = all_of(part.wanted, truth.wanted)
+    return part.where(wanted), truth.where(wanted)
+
+
+def _without_blank_end(part: Part) -> Part:
+    return part.where(np.logical_or.accumulate(part.filled[::-1])[::-1])
+
+
+def shared_rows(parts: Sequence[Part], notes: list[str]) -> list[Part]:
+    if lacking := [part for part in parts if part.ids is None]:
+        raise InputError(f"{lacking[0].title}: --shared-rows needs a column of ids. Name it with --id.")
+    every = [np.asarray(part.ids) for part in parts]
+    shared = reduce(np.intersect1d, every)
+    if not len(shared):
+        raise InputError("--shared-rows finds no id that every file has. For different test sets, use --unpaired.")
+    if dropped := len(reduce(np.union1d, every)) - len(shared):
+        notes.append(f"Left out: {plural(dropped, 'id')} that not every file has.")
+    return [part.where(np.isin(own, shared)) for part, own in zip(parts, every, strict=True)]
