@@ -42,7 +42,8 @@ def _group(panel: str) -> Any:
 
 
 output_, column, label, judging = map(_group, ("Output", "Columns", "Labels", "Judging"))
-Text, Texts = str | None, list[str] | None
+Text = str | None
+Texts = list[str] | None
 
 
 def _show_version(wanted: bool) -> None:

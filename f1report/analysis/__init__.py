@@ -72,7 +72,7 @@ def _figures(predictions: Predictions, options: Options) -> Figures:
 
 
 def _measure(predictions: Predictions, headline: Metric) -> Sequence[Measures]:
-    found = {}
+    found: dict[str, Measures] = {}
     for rows in dict.fromkeys(model.rows for model in predictions.models):
         sharing = in_fixed_order([model for model in predictions.models if model.rows is rows])
         table = PatternTable(sharing)

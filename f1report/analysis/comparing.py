@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,7 +21,7 @@ class _Match:
     def __init__(self, old: Measures, new: Measures) -> None:
         self.old, self.new = old, new
         self.patterns = old.table.of(old.name, new.name) if old.table is new.table else None
-        self.pair = self.patterns and Pair(tally(old.task, self.patterns))
+        self.pair = Pair(tally(old.task, self.patterns)) if self.patterns else None
 
     def overall(self, metric: Metric) -> Differences:
         if self.pair is None:
@@ -59,55 +58,43 @@ class _Match:
         )
 
 
-@dataclass(frozen=True)
 class _Tests:
-    model: Measures
-    paired: bool
-    overall: Differences
-    classes: Differences
-    segments: dict[str, Differences]
-    answered: Differences | None
-    fixed_and_broken: tuple[int, int] | tuple[None, None]
+    """Everything that is tested between one model and the baseline. Verdicts wait until all tests are counted."""
+
+    def __init__(self, match: _Match, headline: Metric, in_segments: LabelMetric) -> None:
+        self.old, self.new, self.headline, self.in_segments = match.old, match.new, headline, in_segments
+        self.paired, self.fixed_and_broken = match.pair is not None, match.fixed_and_broken()
+        self.overall, self.classes, self.answered = match.overall(headline), match.per_class(), match.answered()
+        self.segments = {by: match.per_segment(by, in_segments) for by in match.new.segmented}
+        self.details = [self.classes, *self.segments.values(), *filter(None, [self.answered])]
+
+    def judged(self, models: int, details: int) -> Comparison:
+        segments = {
+            by: dict(zip(self.new.model.rows.segments[by].values, judge(test, self.in_segments, details), strict=True))
+            for by, test in self.segments.items()
+        }
+        return Comparison(
+            self.new.name,
+            self.old.name,
+            self.paired,
+            judge(self.overall, self.headline, models)[0],
+            dict(zip(self.new.task.classes, judge(self.classes, F1, details), strict=True)),
+            segments,
+            judge(self.answered, ANSWERED, details)[0] if self.answered else None,
+            *self.fixed_and_broken,
+        )
 
 
 def compare(
     baseline: Measures, others: Sequence[Measures], headline: Metric, in_segments: LabelMetric
 ) -> list[Comparison]:
-    """The headlines are one family of tests and all details another. Each calls a model worse by chance at most
-    2.5% of the time, which keeps --fail-if-worse under 5%."""
-    tests = []
-    for model in others:
-        match = _Match(baseline, model)
-        segments = {by: match.per_segment(by, in_segments) for by in model.segmented}
-        paired = match.pair is not None
-        tests.append(
-            _Tests(
-                model,
-                paired,
-                match.overall(headline),
-                match.per_class(),
-                segments,
-                match.answered(),
-                match.fixed_and_broken(),
-            )
-        )
-    details = family_size([test for t in tests for test in (t.classes, t.answered, *t.segments.values()) if test])
-    return [
-        Comparison(
-            t.model.name,
-            baseline.name,
-            t.paired,
-            judge(t.overall, headline, len(tests))[0],
-            dict(zip(baseline.task.classes, judge(t.classes, F1, details), strict=True)),
-            {
-                by: dict(zip(t.model.model.rows.segments[by].values, judge(test, in_segments, details), strict=True))
-                for by, test in t.segments.items()
-            },
-            t.answered and judge(t.answered, ANSWERED, details)[0],
-            *t.fixed_and_broken,
-        )
-        for t in tests
-    ]
+    """The headlines are one family of tests, and all details another.
+
+    Each family calls a model worse by chance at most 2.5% of the time, which keeps --fail-if-worse within 5%.
+    """
+    tests = [_Tests(_Match(baseline, model), headline, in_segments) for model in others]
+    details = family_size([test for own in tests for test in own.details])
+    return [own.judged(len(tests), details) for own in tests]
 
 
 def best_first(models: Sequence[Measures], headline: Metric) -> list[Measures]:

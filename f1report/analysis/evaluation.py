@@ -57,10 +57,6 @@ class Figures:
         average = "" if self.positive is not None else "macro_"
         return list(dict.fromkeys([self.headline.key, *(average + key for key in ("f1", "precision", "recall"))]))
 
-    @property
-    def partly_answered(self) -> bool:
-        return any(model.metrics["answered"].value < 1 for model in self.models if "answered" in model.metrics)
-
 
 @dataclass(frozen=True)
 class Evaluation(Figures):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from f1report.analysis.results import Example
-from f1report.predictions import Flags, Floats, Ints, Model, Task
+from f1report.predictions import Flags, Floats, Ints, Model, Scores, Task
 
 
 def wrong_rows(task: Task, model: Model, most: int, among: Flags | bool = True) -> tuple[Example, ...]:
@@ -25,11 +25,10 @@ def wrong_rows(task: Task, model: Model, most: int, among: Flags | bool = True) 
 
 def _confidence(task: Task, model: Model, rows: Ints) -> Floats:
     """How sure the model was of its answer. With label sets, of its surest wrong decision."""
-    scores = model.scores
-    if scores is not None and scores.confidence is not None:
+    scores = model.scores or Scores()
+    if scores.confidence is not None:
         return scores.confidence[rows]
-    values = scores and (scores.rank if scores.probability is None else scores.probability)
-    if scores is None or values is None:
+    if (values := scores.probability) is None:
         return np.full(len(rows), np.nan)
     said, true = (_flags(task, codes[rows])[list(scores.labels)] for codes in (model.answers, model.rows.truth))
     sure = np.where(said, values[:, rows], 1 - values[:, rows])

@@ -28,17 +28,16 @@ def weakest_first(task: Task, result: Result) -> list[ClassResult]:
 
 def confusions(task: Task, model: ModelResult, most: int) -> list[str]:
     mistakes = model.confusion.query("actual != predicted").head(most)
-    sentences = []
-    for actual, predicted, count in mistakes.to_numpy().tolist():
-        label = task.classes[actual]
-        share = f"{plural(count, 'time')} ({percent(count / model.classes[label].support)} of its examples)"
-        if predicted < task.invalid:
-            sentences.append(f"{quoted(label)} was taken for {quoted(task.classes[predicted])} {share}.")
-        else:
-            sentences.append(
-                f"{quoted(label)} got {'an answer that is no class' if predicted == task.invalid else 'no answer'} {share}."
-            )
-    return sentences
+    fates = [
+        *(f"was taken for {quoted(label)}" for label in task.classes),
+        "got an answer that is no class",
+        "got no answer",
+    ]
+    return [
+        f"{quoted(task.classes[actual])} {fates[predicted]} {plural(count, 'time')} "
+        f"({percent(count / model.classes[task.classes[actual]].support)} of its examples)."
+        for actual, predicted, count in mistakes.to_numpy().tolist()
+    ]
 
 
 def calibration_sentence(figures: Figures, model: ModelResult) -> str:
@@ -48,24 +47,22 @@ def calibration_sentence(figures: Figures, model: ModelResult) -> str:
         return b.size >= FEW_EXAMPLES, b.size * abs(b.stated - b.happened)
 
     worst = max(model.calibration, key=weight)
-    stated, happened = percent(worst.stated, 0), percent(worst.happened, 0)
-    if figures.positive is not None and "log_loss" in model.metrics:
-        return f"When {quoted(model.name)} gives {quoted(figures.positive)} a {stated} chance, it is {quoted(figures.positive)} {happened} of the time."
+    who, stated, happened = quoted(model.name), percent(worst.stated, 0), percent(worst.happened, 0)
     if figures.task.multilabel:
-        return f"When {quoted(model.name)} gives a label a {stated} chance, the label applies {happened} of the time."
-    return f"When {quoted(model.name)} says it is {stated} sure, it is right {happened} of the time."
+        return f"When {who} puts a label’s chance at {stated}, the label applies {happened} of the time."
+    if figures.positive is not None and "roc_auc" in model.metrics:
+        return f"When {who} puts the chance of {quoted(figures.positive)} at {stated}, it is so {happened} of the time."
+    return f"When {who} says it is {stated} sure, it is right {happened} of the time."
 
 
 def _no_skill(figures: Figures) -> Iterator[Finding]:
     floor = figures.focus.do_nothing[-1]
-    f1, title = figures.focus.metrics[floor.metric], METRICS[floor.metric].title
+    f1 = figures.focus.metrics[floor.metric]
     if figures.focus.wrong and floor.value > 0 and (f1.value <= floor.value or f1.low <= floor.value):
         always = "giving every label" if floor.answer is None else f"always answering {quoted(floor.answer)}"
         how = "no better" if f1.value <= floor.value else "not clearly better"
-        yield Finding(
-            f"{quoted(figures.focus_name)} is {how} than {always}: {title} is {percent(f1.value)} against {percent(floor.value)}.",
-            "mistakes",
-        )
+        scores = f"{METRICS[floor.metric].title} is {percent(f1.value)} against {percent(floor.value)}"
+        yield Finding(f"{quoted(figures.focus_name)} is {how} than {always}: {scores}.", "mistakes")
 
 
 def _worse(figures: Figures) -> Iterator[Finding]:
@@ -73,9 +70,8 @@ def _worse(figures: Figures) -> Iterator[Finding]:
         return
     drops = [drop for drop in regressions(figures, comparison) if drop.where != "overall"]
     for drop in drops[:2]:
-        yield Finding(
-            f"{quoted(comparison.model)} is worse {drop.where}: {drop.change}, more than chance explains.", drop.section
-        )
+        worse = f"{quoted(comparison.model)} is worse {drop.where}, by more than chance explains"
+        yield Finding(f"{worse}: {drop.change}.{drop.cause}", drop.section)
     if rest := drops[2:]:
         yield Finding(f"It is also worse {listing((drop.where for drop in rest), 4)}.", rest[0].section)
 

@@ -21,7 +21,7 @@ _UNBIASED_FROM = 1e8
 def jackknife_variance(shifts: Floats, bins: Ints, copies: Floats, size: int, grouped: bool) -> Floats:
     units = np.maximum(sum_by(bins, copies, size), 1)
     centred = shifts - (sum_by(bins, copies * shifts, size) / units)[bins]
-    variance = sum_by(bins, copies * centred**2, size) * (units - 1) / units
+    variance: Floats = sum_by(bins, copies * centred**2, size) * (units - 1) / units
     return variance * few_units_factor(units + 1) if grouped else variance
 
 
@@ -70,7 +70,7 @@ class Jackknife:
 
     def lacks_positives(self, metric: LabelMetric) -> Flags:
         """Parts with nothing to find, where one false alarm makes F1 zero and no model can do well."""
-        return (self.counts.positive.support == 0) & metric.of_positive
+        return np.asarray((self.counts.positive.support == 0) & metric.of_positive)
 
     def class_spread(self, metric: ClassMetric) -> Spread:
         t = self.tally

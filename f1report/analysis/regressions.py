@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from f1report.analysis.evaluation import Figures
-from f1report.analysis.results import Comparison
+from f1report.analysis.results import ClassResult, Comparison
 from f1report.metrics.definition import Metric
 from f1report.metrics.overall import ANSWERED
 from f1report.metrics.per_class import F1
-from f1report.text import quoted
+from f1report.text import percent, quoted
 
 
 class Regression(NamedTuple):
@@ -16,6 +16,7 @@ class Regression(NamedTuple):
     old: float
     new: float
     section: str
+    cause: str = ""  # in plain words, where one kind of mistake grew most
 
     @property
     def drop(self) -> float:
@@ -36,6 +37,15 @@ def segment_name(column: str, value: str) -> str:
     return f"{quoted(column)} is {quoted(value)}"
 
 
+def _cause(old: ClassResult, new: ClassResult) -> str:
+    drops = {key: old.metrics[key].value - new.metrics[key].value for key in ("precision", "recall")}
+    key = "precision" if drops["precision"] > drops["recall"] else "recall"
+    was, now = (percent(side.metrics[key].value) for side in (old, new))
+    if key == "recall":
+        return f" It now finds {now} of those examples, down from {was}."
+    return f" That answer is now right {now} of the time, down from {was}."
+
+
 def regressions(figures: Figures, comparison: Comparison) -> list[Regression]:
     """The overall one first, then the largest drops."""
     sides = figures.by_name[comparison.baseline], figures.by_name[comparison.model]
@@ -47,7 +57,11 @@ def regressions(figures: Figures, comparison: Comparison) -> list[Regression]:
         repeats_overall = overall and figures.headline.key == F1.key and label == figures.positive
         if difference.verdict == "worse" and not repeats_overall:
             old, new = (side.classes[label].metrics[F1.key].value for side in sides)
-            found.append(Regression(f"on {quoted(label)}", F1, old, new, "classes"))
+            found.append(
+                Regression(
+                    f"on {quoted(label)}", F1, old, new, "classes", _cause(*(side.classes[label] for side in sides))
+                )
+            )
     for column, values in comparison.segments.items():
         for value in (value for value, difference in values.items() if difference.verdict == "worse"):
             old, new = (side.segments[column][value].metrics[figures.segment_metric.key].value for side in sides)

@@ -10,10 +10,9 @@ import numpy as np
 from f1report.analysis.differences import Paired
 from f1report.analysis.patterns import sum_by
 from f1report.analysis.spread import Spread, few_units_factor, variance_spread
-from f1report.metrics import PROBABILITY_METRICS, RANKING_METRICS
 from f1report.metrics.definition import Metric, Terms
-from f1report.metrics.probability import Claims
-from f1report.metrics.ranking import Ranking
+from f1report.metrics.probability import PROBABILITY_METRICS, Claims
+from f1report.metrics.ranking import RANKING_METRICS, Ranking
 from f1report.predictions import FEWEST_GROUPS, Flags, Floats, Ints, Model, Rows, Scores, Task
 
 _WORTH_THREADS = 50_000  # rows

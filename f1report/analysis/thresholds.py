@@ -86,7 +86,10 @@ class _Ladder:
         return next((cut for cut in rounded if below < cut <= above), above)
 
     def _rungs(self, thresholds: list[float]) -> Ints:
-        return np.searchsorted(self.values, self.sign * np.array(thresholds), "right" if self.sign < 0 else "left")
+        # A score that equals the cut is above it.
+        return np.asarray(
+            np.searchsorted(self.values, self.sign * np.array(thresholds), "right" if self.sign < 0 else "left")
+        )
 
     def _at(self, thresholds: list[float]) -> list[Cut]:
         rungs = self._rungs(thresholds)

@@ -1,25 +1,30 @@
 """The opening sentences, worded once for every output."""
 
 import math
-from typing import Literal
+from collections.abc import Iterator
 
 from f1report.analysis.evaluation import Figures
 from f1report.analysis.regressions import movement, regressions
-from f1report.analysis.results import FEW_EXAMPLES, SMALL_SEGMENT, Comparison, Estimate, Outcome, Verdict
+from f1report.analysis.results import FEW_EXAMPLES, SMALL_SEGMENT, Comparison, Standing, Verdict
 from f1report.metrics import METRICS
-from f1report.metrics.definition import Metric
 from f1report.text import agree, capital, listing, percent, plural, quoted
+
+_RELATION = {"better": "is better than", "worse": "is worse than", "unclear": "is too close to call against"}
 
 
 def verdict(figures: Figures) -> Verdict:
-    tone: Outcome | Literal["mixed", "single"] = "single"
-    headline, evidence, advice = _alone(figures), _level(figures.headline, figures.focus.metrics), None
-    if (comparison := figures.comparison(figures.focus_name)) is not None:
-        weak = [drop.where for drop in regressions(figures, comparison) if drop.where != "overall"]
-        tone = "mixed" if weak and comparison.overall.verdict != "worse" else comparison.overall.verdict
-        headline, evidence = _contest(figures, comparison, weak), _evidence(figures, comparison)
-        advice = _advice(figures, comparison, weak)
-    return Verdict(tone, headline, evidence, advice, _errors(figures), _do_nothing(figures), _cautions(figures))
+    shared = _errors(figures), _do_nothing(figures), tuple(_cautions(figures))
+    if (comparison := figures.comparison(figures.focus_name)) is None:
+        return Verdict("single", _alone(figures), _level(figures), None, *shared)
+    outcome = comparison.overall.verdict
+    weak = [drop.where for drop in regressions(figures, comparison) if drop.where != "overall"]
+    return Verdict(
+        "mixed" if weak and outcome != "worse" else outcome,
+        _of_many(figures, figures.standing, weak) if figures.standing else _of_two(comparison, weak),
+        _evidence(figures, comparison),
+        _advice(figures, comparison, weak),
+        *shared,
+    )
 
 
 def _alone(figures: Figures) -> str:
@@ -31,65 +36,66 @@ def _alone(figures: Figures) -> str:
     if not c.tp:
         return f"{who} finds no example of {label}: it misses {agree(c.fn, 'the only one', f'all {c.fn:,}')}."
     precision, recall = (percent(c.metrics[key].value) for key in ("precision", "recall"))
-    return f"{who} finds {recall} of the {label} examples, and is right {precision} of the time when it says {label}."
+    return f"{who} finds {recall} of the examples of {label}, and is right {precision} of the time when it says so."
 
 
-def _level(metric: Metric, metrics: dict[str, Estimate]) -> str:
-    estimate = metrics[metric.key]
+def _level(figures: Figures) -> str:
+    metric, estimate = figures.headline, figures.focus.metrics[figures.headline.key]
     if not estimate.defined:
         return f"{capital(metric.title)} is undefined: {metric.undefined}."
-    level = f"Its {metric.title} is {metric.show(estimate.value)}."
+    value, low, high = map(metric.show, estimate)
     if not estimate.has_range:
-        return f"{level} There are too few examples to say how far off that may be."
-    return f"{level} Allowing for chance, the true figure is between {metric.show(estimate.low)} and {metric.show(estimate.high)}."
+        return f"Its {metric.title} is {value}. There are too few examples to say how far off that may be."
+    return f"Its {metric.title} is {value}. Allowing for chance, the true figure is likely between {low} and {high}."
 
 
-def _contest(figures: Figures, comparison: Comparison, weak: list[str]) -> str:
+def _places(weak: list[str]) -> str:
+    return listing(weak) if len(weak) < 3 else f"{weak[0]} and in {len(weak) - 1:,} other places"
+
+
+def _of_two(comparison: Comparison, weak: list[str]) -> str:
     new, old, outcome = quoted(comparison.model), quoted(comparison.baseline), comparison.overall.verdict
-    but = (
-        f", but worse {listing(weak, 2) if len(weak) < 3 else f'{weak[0]} and in {len(weak) - 1:,} other places'}"
-        if weak
-        else ""
-    )
-    if (standing := figures.standing) is None:
-        if outcome == "unclear":
-            return f"{new} and {old} are too close to call{but and ' overall'}{but.replace('but', f'but {new} is', 1)}."
-        return (
-            f"{new} is worse than {old}."
-            if outcome == "worse"
-            else f"{new} is better than {old}{but and ' overall'}{but}."
-        )
-    leader, count = quoted(standing.leader), len(figures.models)
+    if outcome == "unclear":
+        close = f"{new} and {old} are too close to call"
+        return f"{close} overall, but {new} is worse {_places(weak)}." if weak else f"{close}."
+    but = f" overall, but worse {_places(weak)}" if weak and outcome == "better" else ""
+    return f"{new} {_RELATION[outcome]} {old}{but}."
+
+
+def _of_many(figures: Figures, standing: Standing, weak: list[str]) -> str:
+    leader, models = quoted(standing.leader), f"{len(figures.models)} models"
     if not standing.behind:
-        return f"The {count} models are too close to call."
+        return f"The {models} are too close to call."
     if standing.close:
-        close = listing(map(quoted, standing.close), 3)
-        return f"{leader} leads the {count} models, but {close} {agree(len(standing.close), 'is', 'are')} too close to call."
-    if standing.leader != comparison.model:
-        return f"{leader}, the baseline, is the best of the {count} models."
-    return f"{leader} is the best of the {count} models{but.replace('worse', f'worse than {old}', 1)}."
+        rivals = quoted(standing.close[0]) if len(standing.close) == 1 else f"{len(standing.close)} others"
+        return f"{leader} leads the {models}, but is too close to call against {rivals}."
+    if standing.leader == figures.baseline:
+        return f"{leader}, the baseline, is the best of the {models}."
+    but = f", but worse than {quoted(figures.baseline)} {_places(weak)}" if weak else ""
+    return f"{leader} is the best of the {models}{but}."
 
 
 def _evidence(figures: Figures, comparison: Comparison) -> str:
     metric, difference = figures.headline, comparison.overall
-    old, new = (figures.by_name[side].metrics[metric.key].value for side in (comparison.baseline, comparison.model))
     if not difference.estimate.defined:
         return f"{capital(metric.title)} cannot be compared, because it is undefined: {metric.undefined}."
-    moved = capital(movement(metric, old, new)) + "."
-    if figures.standing is not None:
-        relation = {"better": "is better than", "worse": "is worse than", "unclear": "is too close to call against"}
-        moved = f"{quoted(comparison.model)} {relation[difference.verdict]} the baseline, {quoted(comparison.baseline)}: {movement(metric, old, new)}."
-    if not difference.estimate.has_range:
-        return f"{moved} There are too few examples to tell that from chance."
-    if difference.verdict == "unclear":
-        gap = f"{metric.show_gap(difference.smallest_gap)}{metric.gap_unit}"
-        if difference.smallest_gap >= metric.range[1] - metric.range[0] or figures.focus.rows < FEW_EXAMPLES:
-            return f"{moved} There are too few examples to show any gap."
-        chance = "Chance could explain that: this" if old != new else "This"
-        return f"{moved} {chance} test can only show a gap of about {gap} or more."
-    least, most = sorted(abs(bound) for bound in difference.estimate[1:])
-    size = f"{metric.show_gap(least)} to {metric.show_gap(most)}{metric.gap_unit}"
-    return f"{moved} The {'gain' if difference.verdict == 'better' else 'loss'} is {size}, more than chance explains."
+    old, new = (figures.by_name[side].metrics[metric.key].value for side in (comparison.baseline, comparison.model))
+    moved = f"{capital(movement(metric, old, new))}."
+    if figures.standing:
+        relation = (
+            f"{quoted(comparison.model)} {_RELATION[difference.verdict]} the baseline, {quoted(figures.baseline)}"
+        )
+        moved = f"{relation}: {movement(metric, old, new)}."
+    if difference.verdict != "unclear":
+        least, most = map(metric.show_gap, sorted(map(abs, difference.estimate[1:])))
+        kind = "gain" if difference.verdict == "better" else "loss"
+        return f"{moved} The {kind} is {least} to {most}{metric.gap_unit}, more than chance explains."
+    if figures.focus.rows < FEW_EXAMPLES or not 0 < difference.smallest_gap < metric.range[1] - metric.range[0]:
+        return f"{moved} There are too few examples to tell a real gap from chance."
+    gap = f"{metric.show_gap(difference.smallest_gap)}{metric.gap_unit}"
+    return (
+        f"{moved} {'This' if old == new else 'That may be chance: this'} test set can only show a gap of {gap} or more."
+    )
 
 
 def _advice(figures: Figures, comparison: Comparison, weak: list[str]) -> str:
@@ -98,31 +104,30 @@ def _advice(figures: Figures, comparison: Comparison, weak: list[str]) -> str:
         return f"Keep {old}."
     if comparison.overall.verdict == "unclear":
         return f"This test gives no reason to replace {old}."
-    close = [model for model in (figures.standing.close if figures.standing else ()) if model != comparison.baseline]
-    rivals = [m for m in close if (other := figures.comparison(m)) and other.overall.verdict == "better"]
-    choice = f"Use {new}" + (f", or {quoted(rivals[0])} if it is cheaper to run" if rivals else "")
-    return f"{choice}, unless doing worse {weak[0]} costs more than the gain elsewhere." if weak else f"{choice}."
+    if weak:
+        return f"Use {new}, unless doing worse {weak[0]} costs more than the gain elsewhere."
+    close = (figures.comparison(model) for model in (figures.standing.close if figures.standing else ()))
+    rivals = [c.model for c in close if c and c.overall.verdict == "better" and not regressions(figures, c)]
+    return f"Use {new}, or {quoted(rivals[0])} if that is easier to run." if rivals else f"Use {new}."
 
 
 def _errors(figures: Figures) -> str:
-    model = figures.focus
-    who, wrong = (
-        quoted(model.name) if figures.comparisons else "It",
-        "has a wrong label" if figures.task.multilabel else "is wrong",
-    )
-    if not model.wrong:
-        return f"{who} made no mistake on {plural(model.rows, 'example')}."
-    sentence = f"{who} {wrong} on {model.wrong:,} of {plural(model.rows, 'example')}{_odds(model.wrong / model.rows)}"
-    if figures.comparisons and (old := figures.by_name[figures.baseline]).rows == model.rows:
-        return f"{sentence}; {quoted(old.name)} on {old.wrong:,}."
+    model, baseline = figures.focus, figures.by_name[figures.baseline]
+    who, examples = quoted(model.name) if figures.comparisons else "It", plural(model.rows, "example")
+    wrong = "gets a label wrong" if figures.task.multilabel else "is wrong"
+    sentence = f"{who} makes no mistake on {examples}"
+    if model.wrong:
+        sentence = f"{who} {wrong} on {model.wrong:,} of {examples}{_odds(model.wrong / model.rows)}"
+    if figures.comparisons and baseline.rows == model.rows:
+        return f"{sentence}. {quoted(baseline.name)} {wrong} on {f'{baseline.wrong:,}' if baseline.wrong else 'none'}."
     return f"{sentence}."
 
 
 def _odds(share: float) -> str:
-    if share > 0.29:
+    if share > 0.29:  # "1 in 2" and "1 in 3" are too coarse
         return f" ({percent(share)})"
-    one_in = 1 / share
-    return f", about 1 in {round(one_in, min(0, 1 - math.floor(math.log10(one_in)))):,.0f}"
+    two_digits = min(0, 1 - math.floor(math.log10(1 / share)))
+    return f", about 1 in {round(1 / share, two_digits):,.0f}"
 
 
 def _do_nothing(figures: Figures) -> str:
@@ -138,20 +143,12 @@ def _do_nothing(figures: Figures) -> str:
     return f"{always} ({actual}). Always answering {quoted(f1.answer)} would score {score}."
 
 
-def _cautions(figures: Figures) -> tuple[str, ...]:
-    found = []
-    if any(not comparison.paired for comparison in figures.comparisons):
-        found.append(
-            "The comparison is unpaired: the rows could not be matched, so a gap may come from an easier test set."
-        )
-    if figures.partly_answered:
-        shares = {m.name: 1 - m.metrics["answered"].value for m in figures.models}
-        gaps = [
-            f"{quoted(model)} gave no valid answer for {percent(share)} of the examples"
-            for model, share in shares.items()
-            if share
-        ]
-        found.append(f"{listing(gaps, 3)}. Those count as wrong, but not as false alarms, which can flatter precision.")
+def _cautions(figures: Figures) -> Iterator[str]:
+    if not all(comparison.paired for comparison in figures.comparisons):
+        yield "The comparison is unpaired: rows were not matched, so a gap may also come from an easier test set."
+    shares = {m.name: 1 - m.metrics["answered"].value for m in figures.models if "answered" in m.metrics}
+    if gaps := [f"{percent(share)} of the examples from {quoted(model)}" for model, share in shares.items() if share]:
+        effect = "Those count as wrong but not as false alarms, which can flatter precision."
+        yield f"There is no valid answer for {listing(gaps, 3)}. {effect}"
     if figures.focus.rows < SMALL_SEGMENT:
-        found.append(f"With only {plural(figures.focus.rows, 'example')}, there are too few to judge a model reliably.")
-    return tuple(found)
+        yield f"With only {plural(figures.focus.rows, 'example')}, there are too few to judge a model reliably."

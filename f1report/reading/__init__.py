@@ -28,7 +28,7 @@ def read(inputs: Any, options: Options) -> Predictions:
     notes = [f"{quoted(s.shown_name)} {note}" for s, e in found.items() for note in e.table.notes]
     notes += [f"Only rows where {quoted(condition)} were used." for condition in options.where]
 
-    truth_part = truth and found.pop(truth).parts[0]
+    truth_part = found.pop(truth).parts[0] if truth else None
     parts = model_parts({s: found.pop(s).parts for s in given}, truth_part, options, notes)
     multilabel = options.multilabel
     if multilabel is None:

@@ -27,7 +27,7 @@ def extractions(
 ) -> dict[Source, Extraction]:
     """The truth file comes first, since its labels help to find the others' headers and score columns."""
     expected, found, truth_roles = Expected.given(options), {}, None
-    truth_table = truth and open_table(truth, expected, options.sheet)
+    truth_table = open_table(truth, expected, options.sheet) if truth else None
     if truth_table:
         expected = expected._replace(labels=frozenset(truth_table.sample(truth_table.columns[-1])))
     tables = {source: open_table(source, expected, options.sheet) for source in given}

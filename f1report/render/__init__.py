@@ -29,7 +29,7 @@ def prepare(suffixes: Collection[str], options: Options) -> None:
 
         addresses(options.to)
     if ".html" in suffixes or ".eml" in suffixes:
-        from f1report.render.drawing import warm_up
+        from f1report.render.charts.drawing import warm_up
 
         warm_up()
 

@@ -11,13 +11,16 @@ import numpy as np
 from f1report.analysis.evaluation import Figures
 from f1report.analysis.findings import weakest_first
 from f1report.analysis.results import Estimate
-from f1report.metrics import METRICS, RANKING_METRICS, class_metrics
+from f1report.metrics import METRICS, class_metrics
 from f1report.metrics.counts import Outcomes
 from f1report.metrics.definition import Metric, Terms
 from f1report.metrics.per_class import F1, PRECISION, RECALL
+from f1report.metrics.ranking import RANKING_METRICS
 from f1report.text import number, percent, plural, points, quoted
 
 _FIELD = re.compile(r"\{([^{}:]+)(?::([^{}]+))?\}")
+
+_ALIKE = 0.005
 
 
 @dataclass(frozen=True)
@@ -99,24 +102,25 @@ def what_if(tp: int, fp: int, fn: int) -> WhatIf:
 
 def why_averages_differ(e: Figures) -> Iterator[str]:
     macro, weighted, micro = (e.focus.metrics[f"{kind}_f1"].value for kind in ("macro", "weighted", "micro"))
-    classes = sorted(weakest_first(e.task, e.focus), key=lambda c: c.support)
+    classes = weakest_first(e.task, e.focus)
+    examples = sum(c.support for c in classes)
     if len(classes) < 2:
         yield "Only one class enters the averages here, so they are all that class’s F1."
-    elif not max(macro, weighted, micro) - min(macro, weighted, micro) >= 0.005:
-        why = (
-            "the classes are equally common"
-            if classes[0].support == classes[-1].support
-            else "large and small classes do about equally well"
-        )
+    elif max(abs(macro - weighted), abs(micro - weighted)) < _ALIKE:
+        equal = len({c.support for c in classes}) == 1
+        why = "the classes are equally common" if equal else "large and small classes do about equally well"
         yield f"Here they nearly agree, because {why}."
-    else:
-        if abs(macro - weighted) >= 0.005:
-            small, large = classes[0], classes[-1]
-            side, how = ("below", "worse") if macro < weighted else ("above", "better")
-            yield f"Here macro F1 is {points(abs(macro - weighted))} points {side} weighted F1, because smaller classes tend to do {how}."
-            yield (
-                f"The smallest, {quoted(small.name)}, has {plural(small.support, 'example')} and an F1 of {percent(small.metrics['f1'].value)}; "
-                f"the largest, {quoted(large.name)}, has {large.support:,} and {percent(large.metrics['f1'].value)}."
-            )
-        if abs(micro - weighted) >= 0.005:
-            yield "Micro and weighted F1 differ because some classes are predicted more often than they occur, and others less often."
+    if abs(macro - weighted) >= _ALIKE:
+        side, how, sign = ("below", "worse", 1) if macro < weighted else ("above", "better", -1)
+        smaller = (c for c in classes if c.support * len(classes) < examples)
+        c = min(
+            smaller, key=lambda c: sign * (c.metrics["f1"].value - weighted) * (examples / len(classes) - c.support)
+        )
+        yield (
+            f"Here macro F1 is {points(abs(macro - weighted))} points {side} weighted F1, because smaller classes tend "
+            f"to do {how}. For one, {quoted(c.name)} has an F1 of {percent(c.metrics['f1'].value)} and is "
+            f"{percent(c.support / examples)} of the weighted average, "
+            f"but {percent(1 / len(classes))} of the macro one."
+        )
+    if abs(micro - weighted) >= _ALIKE:
+        yield "Micro and weighted F1 differ because classes are not predicted exactly as often as they occur."

@@ -6,9 +6,9 @@ from email.policy import SMTP
 import css_inline
 
 from f1report.analysis.evaluation import Evaluation
-from f1report.render import drawing, terminal
+from f1report.render import terminal
 from f1report.render.addresses import addresses, safe_url
-from f1report.render.charts import Charts
+from f1report.render.charts import drawing, ranges
 from f1report.render.templating import fill
 from f1report.text import bare, printable
 
@@ -29,7 +29,7 @@ def draft(e: Evaluation, page: str) -> bytes:
     body = message.get_body(("html",))
     assert body is not None
     body.add_related(
-        drawing.png(Charts(e).overview()), "image", "png", cid=f"<{_CHART}>", filename="chart.png", disposition="inline"
+        drawing.png(ranges.overview(e)), "image", "png", cid=f"<{_CHART}>", filename="chart.png", disposition="inline"
     )
     message.add_attachment(page, subtype="html", filename="report.html", cte="base64")
     return message.as_bytes()

@@ -4,14 +4,28 @@ from markupsafe import escape
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.render import templating
-from f1report.render.charts import Charts
+from f1report.render.charts import curves, ranges, trade_offs
 from f1report.render.explanations import explanations, what_if, why_averages_differ
 from f1report.render.matrix import drawn_classes, matrix
+from f1report.render.styles import model_styles
+
+# Each gives None where the data has nothing to draw.
+_CHARTS = (
+    ranges.models,
+    ranges.classes,
+    trade_offs.precision_and_recall,
+    curves.cuts,
+    curves.precision_recall,
+    curves.roc,
+    curves.calibration,
+    trade_offs.harmonic_mean,
+)
+_SEGMENT_CHARTS = 6
 
 
 def page(e: Evaluation) -> str:
-    charts = Charts(e)
-    figures = charts.every()
+    figures = {chart.__name__: chart(e) for chart in _CHARTS}
+    segment_figures = {column: ranges.segments(e, column) for column in list(e.focus.segments)[:_SEGMENT_CHARTS]}
     templating.load("sections/", "html")  # while the charts are being drawn
     sections = {
         "findings": ("What to look at", e.findings[1:]),
@@ -29,7 +43,8 @@ def page(e: Evaluation) -> str:
         e=e,
         sections={anchor: title for anchor, (title, supported) in sections.items() if supported},
         figures=figures,
-        styles=charts.styles,
+        segment_figures=segment_figures,
+        styles=model_styles(e),
         explained=explanations(e),
         what_if=what_if,
         why_averages_differ=why_averages_differ,
@@ -41,4 +56,5 @@ def framed(html: str) -> str:
     """For a notebook. The frame keeps the report's styles and the notebook's apart."""
     # Inside a frame, a link to #anchor would load the notebook's own address.
     html = html.replace('<a href="#', '<a href="about:srcdoc#')
-    return f'<iframe title="f1report" sandbox="" style="width:100%;height:760px;border:0" srcdoc="{escape(html)}"></iframe>'
+    style = "width:100%;height:760px;border:0"
+    return f'<iframe title="f1report" sandbox="" style="{style}" srcdoc="{escape(html)}"></iframe>'

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import product, zip_longest
 
 from f1report.errors import InputError
 from f1report.options import Options
@@ -23,6 +23,8 @@ from f1report.reading.spelling import Matcher, as_number, is_fraction
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import EITHER, KNOWN, PREDICTION, SCORE, TRUTH, class_column, squash
 from f1report.text import listing, quoted
+
+_NEITHER: Sequence[str | None] = (None,)
 
 
 def prediction_roles(
@@ -45,7 +47,8 @@ def prediction_roles(
     found = preds or search.named_predictions(elsewhere)
     fractions = [column for column in found if search.is_score(column)]
     found = [column for column in found if column not in fractions]
-    truth, pred = max(product(truths or [None], found or [None]), key=lambda pair: _fit(table, labels, *pair))
+    pairs = product(truths or _NEITHER, found or _NEITHER)
+    truth, pred = max(pairs, key=lambda pair: _fit(table, labels, *pair))
     outputs = replace(search, free=[column for column in free if column not in found]).outputs(pred, fractions)
     if truth and not options.truth and squash(truth) in EITHER:
         _refuse_lone_label(table, truth, outputs[0])
@@ -94,10 +97,10 @@ class _Search:
     def one_model_each(self, preds: list[str]) -> tuple[Output, ...]:
         if self.given_scores and len(self.given_scores) != len(preds):
             raise InputError("With several --pred, give one --score for each, in the same order, or none.")
-        scores = [lone_score(self.table, column) for column in self.given_scores] or [None for _ in preds]
+        scores = [lone_score(self.table, column) for column in self.given_scores]
         return tuple(
             Output(pred, scores=lone_score(self.table, pred)) if self.is_score(pred) else Output(pred, pred, scores=own)
-            for pred, own in zip(preds, scores, strict=True)
+            for pred, own in zip_longest(preds, scores)
         )
 
     def outputs(self, pred: str | None, fractions: list[str]) -> tuple[Output, ...]:

@@ -14,8 +14,9 @@ from f1report.reading.files import File
 from f1report.reading.formats.grid import Expected
 from f1report.reading.formats.nested import chosen, flattened, from_records, to_array
 from f1report.reading.formats.text_rows import BLOCK
-from f1report.reading.table import Batch, Table, in_memory
+from f1report.reading.table import Batch, Table, distinct_names, in_memory
 from f1report.reading.vocabulary import INDEX, squash
+from f1report.text import listing
 
 
 def read_json(file: File, expected: Expected) -> Table:
@@ -34,33 +35,43 @@ def _columns(data: Any, expected: Expected) -> Batch:
         return from_records(data)
     if not isinstance(data, dict) or not data:
         raise ValueError("it holds neither records nor columns")
-    if {"columns", "data"} <= data.keys():
-        index = {INDEX: to_array(data["index"])} if "index" in data else {}
-        return index | from_records([dict(zip(map(str, data["columns"]), row, strict=True)) for row in data["data"]])
+    if {"columns", "data"} <= data.keys() and all(isinstance(part, list) for part in data.values()):
+        return _split(data)
     lists = {name: value for name, value in data.items() if isinstance(value, list)}
     records = [value for value in lists.values() if value and isinstance(value[0], dict)]
-    if len(records) == 1 and (len(lists) == 1 or len({len(value) for value in lists.values()}) > 1):
-        return from_records(records[0])
-    by_column = any(squash(name) in expected.names for name in data)
+    if len(records) == 1 and (len(lists) == 1 or len(set(map(len, lists.values()))) > 1):
+        return from_records(records[0])  # wrapped, as in {"predictions": [...]}
+    known = [name for name in data if squash(name) in expected.names]
     if all(isinstance(value, dict) for value in data.values()):
-        inner = next(iter(data.values()))
-        if by_column or (not any(squash(name) in expected.names for name in inner) and len(data) <= len(inner)):
-            index = list(dict.fromkeys(key for column in data.values() for key in column))
-            return {INDEX: to_array(index)} | {
-                name: to_array(list(map(column.get, index))) for name, column in data.items()
-            }
-        return {INDEX: to_array(list(data))} | from_records(list(data.values()))
-    if lists and (by_column or not expected.headerless or len(data) < 3):
-        sizes = {name: len(value) for name, value in lists.items()}
-        needed = {size for name, size in sizes.items() if squash(name) in expected.names} or set(sizes.values())
-        if len(needed) > 1:
+        return _nested_maps(data, bool(known), expected)
+    if lists and (known or not expected.headerless or len(data) < 3):
+        sizes = {len(lists[name]) for name in known if name in lists} or set(map(len, lists.values()))
+        if len(sizes) > 1:
             raise ValueError(
-                f"its columns differ in length: {', '.join(f'{name} has {size:,}' for name, size in sizes.items())}"
+                f"its columns differ in length: {listing(f'{n} has {len(v):,}' for n, v in lists.items())}"
             )
-        return {name: to_array(value) for name, value in lists.items() if len(value) in needed}
-    if by_column:  # JSON Lines of one line
+        return {name: to_array(value) for name, value in lists.items() if len(value) in sizes}
+    if known:  # JSON Lines of one line
         return from_records([data])
     return {"id": to_array(list(data)), "label": to_array(list(data.values()))}
+
+
+def _split(data: dict[str, list[Any]]) -> Batch:
+    """As pandas writes with orient="split"."""
+    names = distinct_names(map(str, data["columns"]))
+    if not all(isinstance(row, list) and len(row) == len(names) for row in data["data"]):
+        raise ValueError("its rows do not all match its columns")
+    columns = dict(zip(names, map(to_array, zip(*data["data"], strict=True)), strict=False))
+    return ({INDEX: to_array(data["index"])} if len(data.get("index", ())) == len(data["data"]) else {}) | columns
+
+
+def _nested_maps(data: dict[str, dict[str, Any]], named_outside: bool, expected: Expected) -> Batch:
+    """Column -> index -> value, as pandas writes by default, or index -> column -> value."""
+    inner = next(iter(data.values()))
+    if not named_outside and (any(squash(name) in expected.names for name in inner) or len(data) > len(inner)):
+        return {INDEX: to_array(list(data))} | from_records(list(data.values()))
+    index = list(dict.fromkeys(key for column in data.values() for key in column))
+    return {INDEX: to_array(index)} | {name: to_array(list(map(column.get, index))) for name, column in data.items()}
 
 
 def read_json_lines(file: File) -> Table:

@@ -1,4 +1,4 @@
-"""The rows of delimited text. Arrow parses each block that is regular, and the csv module any that was typed by hand."""
+"""The rows of delimited text. Arrow parses each regular block, and the csv module any that was typed by hand."""
 
 import csv
 import io

@@ -20,31 +20,27 @@ def stray_answers(
 ) -> dict[str, int]:
     """The short, repeated answers that are no class. Refuses answers that are in another vocabulary altogether."""
     stray = {text: count for text, count in answers.items() if code(text) == len(classes.names)}
-    unsaid = set(range(len(classes.names))) - {code(text) for text in answers}
+    unsaid = set(range(len(classes.names))) - set(map(code, answers))
     known = f"the classes are {listing(map(quoted, classes.names))}"
     if len(unsaid) == len(classes.names):
         if not stray:
             raise InputError(f"{source}: every prediction is empty. Name the right column with --pred.")
         raise InputError(
-            f"{source}: no prediction matches a class: {known}, and the predictions are {listing(map(quoted, stray), 4)}. "
-            "If one side holds indices, give their names with --class-names. Otherwise check --pred."
+            f"{source}: no prediction matches a class: {known}, and the predictions are "
+            f"{listing(map(quoted, stray), 4)}. If one side holds indices, give their names with --class-names. "
+            "Otherwise check --truth and --pred."
         )
     numbers = {text: count for text, count in stray.items() if as_number(text) is not None}
-    if unsaid and numbers and (all(as_number(name) is not None for name in classes.names)):
-        commonest = max(numbers, key=numbers.__getitem__)
-        if (numbers[commonest] > 1 and numbers[commonest] >= _OFTEN * sum(answers.values())) or _shifted(
-            classes, unsaid, numbers
-        ):
+    if unsaid and numbers and None not in map(as_number, classes.names):
+        commonest, count = max(numbers.items(), key=lambda item: item[1])
+        if count >= max(2, _OFTEN * sum(answers.values())) or _shifted(classes, unsaid, numbers):
             raise InputError(
-                f"{source}: the codes look shifted: {known}, but {quoted(classes.names[min(unsaid)])} is never predicted, and {quoted(commonest)} is. "
-                "Say what each predicted code stands for with --class-names, or add "
-                f"--missing={commonest} if it means no answer."
+                f"{source}: the codes look shifted: {known}, but {quoted(classes.names[min(unsaid)])} is never "
+                f"predicted, and {quoted(commonest)} is. Say what each predicted code stands for with --class-names, "
+                f"or add --missing={quoted(commonest)} if it means no answer."
             )
-    named = sorted(
-        (text for text, count in stray.items() if count > 1 and len(text) <= _SHORT),
-        key=lambda text: (-stray[text], text),
-    )
-    return {text: stray[text] for text in named[:_NAMED]}
+    repeated = sorted((-count, text) for text, count in stray.items() if count > 1 and len(text) <= _SHORT)
+    return {text: stray[text] for _, text in repeated[:_NAMED]}
 
 
 def _shifted(classes: Classes, unsaid: set[int], numbers: Frequencies) -> bool:

@@ -129,4 +129,4 @@ def _with_late_scores(part: Part) -> Part:
 
 def _recoded(cells: pd.Categorical, code: Callable[[str], int | None], blank: int) -> Ints:
     codes = [blank if found is None else found for found in map(code, cells.categories.tolist())]
-    return smallest(np.array(codes), blank)[cells.codes]
+    return np.asarray(smallest(np.array(codes), blank)[cells.codes])

@@ -29,7 +29,10 @@ def from_flags(flags: Flags, names: Sequence[str], empty: Flags, multilabel: boo
     examples = np.empty(codes.max() + 1, np.int64)
     examples[codes] = np.arange(len(codes))
     single = not multilabel and bool((flags[:, examples].sum(axis=0) == ~empty[examples]).all())
-    cells = ["" if empty[row] else _cell((names[i] for i in np.flatnonzero(flags[:, row])), single) for row in examples]
+    cells = [
+        "" if empty[row] else _cell((names[i] for i in np.flatnonzero(flags[:, row]).tolist()), single)
+        for row in examples
+    ]
     return joined_labels([Coded(codes, pa.array(cells, pa.string()))])
 
 
@@ -40,7 +43,7 @@ def unpack_indicators(cells: pd.Categorical, multilabel: bool | None) -> pd.Cate
     lists = [[as_code(item) for item in list_items(cell) or ()] for cell in cells.categories[1:]]
     if any(len(items) != len(first) or not set(items) <= {0, 1} for items in lists):
         return cells
-    single = not multilabel and all(items.count(1) == 1 for items in lists)
+    single = not multilabel and all(sum(map(bool, items)) == 1 for items in lists)
     return relabelled(
         cells, ["", *(_cell((str(i) for i, item in enumerate(items) if item), single) for items in lists)]
     )

@@ -75,7 +75,9 @@ def read_counts(table: Table, column: str, cells: pd.Categorical, counted: Flags
     counts = np.where(True if counted is None else counted, np.array(values)[cells.codes], 0)
     if np.isnan(counts).any():
         row = int(np.isnan(counts).argmax())
-        raise table.error(f"row {row + 1:,} has {quoted(cells[row])} in {quoted(column)}; --count needs whole numbers.")
+        raise table.error(
+            f"row {row + 1:,} has {quoted(texts[cells.codes[row]])} in {quoted(column)}; --count needs whole numbers."
+        )
     if counts.sum() > limits.TOTAL_COUNT:
         raise table.error(f"{quoted(column)} adds up to more than the limit of {limits.TOTAL_COUNT:,}. Check --count.")
     return counts

@@ -29,7 +29,7 @@ def data_rows(table: Table, roles: Roles, columns: Columns) -> Flags | None:
         kinds = "a repeated header, units, totals or a remark"
         table.notes.append(f"has {plural(len(debris), 'row')} with no data ({kinds}), left out.")
     if roles.id and (no_id := columns.ids[roles.id] == ids.EMPTY).any():
-        no_numbers = (np.isnan(values).all(axis=0) for values in columns.numbers.values())
+        no_numbers = (np.asarray(np.isnan(values).all(axis=0)) for values in columns.numbers.values())
         data &= ~all_of(no_id, *(columns.labels[column].codes == 0 for column in labels), *no_numbers)
     return None if data.all() else data
 

@@ -44,7 +44,7 @@ class Extraction:
 
     def _used(self) -> dict[str, tuple[str, ...]]:
         roles = self.roles
-        found = {
+        found: dict[str, list[str | None]] = {
             "truth": [roles.truth, *roles.truth_flags],
             "prediction": [*roles.predictions, *roles.prediction_flags],
             "score": [*roles.scores],
@@ -92,7 +92,7 @@ class Extraction:
                 shared,
                 name=output.name,
                 answers=self._labels(output.pred, output.flags, counted),
-                scores=output.scores and columns.stacked(table, list(output.scores.labels), counted),
+                scores=columns.stacked(table, list(output.scores.labels), counted) if output.scores else None,
                 score_columns=output.scores,
             )
             for output in roles.outputs
@@ -108,7 +108,7 @@ class Extraction:
             return None
         values = self.columns.stacked(self.table, list(flags), counted)
         # A row with every cell empty has no labels to give; one with only some empty is ambiguous.
-        empty = np.isnan(values).all(axis=0)
+        empty = np.asarray(np.isnan(values).all(axis=0))
         if (bad := (values != 0) & (values != 1) & ~empty & (True if counted is None else counted)).any():
             row, position = np.argwhere(bad.T)[0]
             raise self.table.error(

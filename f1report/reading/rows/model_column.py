@@ -65,5 +65,7 @@ def _same_examples(one: Part, other: Part) -> bool:
             return False
     if one.counts is None:
         return np.array_equal(one.truth.codes, other.truth.codes)
-    totals = (np.bincount(part.truth.codes, part.counts, len(part.truth.categories)) for part in (one, other))
-    return np.array_equal(*totals)
+    totals, other_totals = (
+        np.bincount(part.truth.codes, part.counts, len(part.truth.categories)) for part in (one, other)
+    )
+    return np.array_equal(totals, other_totals)

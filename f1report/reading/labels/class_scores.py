@@ -1,0 +1,107 @@
+"""A score for each class or label: probabilities, logits, or scores that only rank."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from f1report.predictions import Dial, Floats, Ints, Scores
+from f1report.reading.cells import smallest
+from f1report.reading.labels.lone_score import read_lone
+from f1report.reading.labels.score_reading import RawScores, Reading, UnusableError, are_flags, within_unit
+from f1report.text import listing, quoted
+
+
+def read_per_label(raw: RawScores) -> Reading:
+    """Each label is decided on its own."""
+    rows = {code: row for row, code in enumerate(raw.codes()) if code is not None}
+    if lacking := [quoted(name) for code, name in enumerate(raw.classes.names) if code not in rows]:
+        raise UnusableError(f"no column is for {listing(lacking)}. If the columns are numbered, add --class-names")
+    labels = tuple(sorted(rows))
+    values = raw.values[[rows[label] for label in labels]]
+    flags = (values >= (cut := raw.cut(values))).astype(np.int8)
+    if are_flags(values):
+        return Reading(flags if raw.decide else None)
+    scores = Scores(labels, values, np.minimum(values, 1) if within_unit(values) else None)
+    return Reading(flags, scores, f"A label is given when its score is {cut:g} or more." if raw.decide else "")
+
+
+def read_per_class(raw: RawScores) -> Reading:
+    """The highest score wins."""
+    raw = _without_bystanders(raw)
+    if len(raw.values) == 1:
+        return read_lone(raw)
+    codes, names, invalid = raw.codes(), raw.classes.names, len(raw.classes.names)
+    labels = [invalid if code is None else code for code in codes]
+    lacking = [code for code in range(invalid) if code not in codes]
+    logits = any("logit" in column.lower() for column in raw.columns.labels)
+    values, probability = raw.values / 100 if not logits and _sum_to(100, raw.values) else raw.values, None
+    top = smallest(np.array(labels), invalid + 1)[values.argmax(axis=0)]
+    if are_flags(values) and not _sum_to(1, values):  # a row with no flag, or with several, has no valid answer
+        return Reading(np.where(values.sum(axis=0) == 1, top, invalid + (values.sum(axis=0) == 0)))
+    if not logits and _sum_to(1, values):
+        # A class that the model never saw has no column, and no chance.
+        values = np.vstack([values, np.zeros((len(lacking), len(top)))]) if lacking else values
+        labels, probability = labels + lacking, values
+    elif lacking:
+        raise UnusableError(f"no score is for {listing(quoted(names[code]) for code in lacking)}. Try --pred")
+    elif raw.columns.bare and raw.answers is not None and np.mean(top == raw.answers) < 0.9:
+        raise UnusableError(f"{raw.title} do not agree with the predictions")
+    elif logits or not within_unit(values):
+        values, probability = _softmax(values)
+    kind = "probabilities" if probability is values else "scores" if probability is None else "logits"
+    scores = Scores(tuple(labels), values, probability)
+    return _decided(
+        raw, scores, values, top, f"{raw.title} {'holds' if raw.columns.lone else 'hold'} {kind} per class."
+    )
+
+
+def _without_bystanders(raw: RawScores) -> RawScores:
+    """A column that names no class is a class that the truth lacks, or else no score at all."""
+    codes, texts = raw.codes(), raw.columns.classes
+    matched, numbered = np.array([code is not None for code in codes]), all(map(str.isdigit, texts))
+    if matched.sum() < len(raw.classes.names) and (not matched.any() or (numbered and not matched.all())):
+        raise UnusableError(
+            f"the scores are for {listing(map(quoted, texts))}, but the classes are "
+            f"{listing(map(quoted, raw.classes.names))}. Say which is which with --class-names"
+        )
+    if matched.all() or raw.columns.width or _sum_to(1, raw.values):
+        return raw
+    if _sum_to(1, raw.values[matched]) or (raw.columns.bare and not numbered) or matched.sum() == 1:
+        kept = {c: text for (c, text), keep in zip(raw.columns.labels.items(), matched, strict=True) if keep}
+        return replace(raw, values=raw.values[matched], columns=replace(raw.columns, labels=kept))
+    return raw
+
+
+def _decided(raw: RawScores, scores: Scores, rank: Floats, top: Ints, note: str) -> Reading:
+    positive, threshold = raw.classes.positive, raw.threshold
+    if positive is not None:
+        row = scores.labels.index(positive)
+        dial = Dial((rank if scores.probability is None else scores.probability)[row], threshold)
+        scores = replace(scores, dial=dial)
+        if threshold is not None:
+            runner_up = np.delete(np.array(scores.labels), row)[np.delete(rank, row, axis=0).argmax(axis=0)]
+            answers = np.where(dial.values >= threshold, positive, runner_up)
+            return Reading(answers, scores, note + raw.rule(positive, threshold))
+    elif threshold is not None:
+        raise UnusableError("with a score per class, --threshold needs --positive to say whose score to cut")
+    return Reading(top, scores, note + (" The answer is the class with the highest." if raw.decide else ""))
+
+
+def _sum_to(total: float, values: Floats) -> bool:
+    """Allowing for probabilities rounded to two places."""
+    slack = min(0.001 + 0.005 * len(values), 0.1)
+    return bool(values.min() >= 0 and np.abs(values.sum(axis=0) / total - 1).max() <= slack)
+
+
+def _softmax(logits: Floats) -> tuple[Floats, Floats]:
+    """Log-odds and probabilities. The top class is worked out apart, since 1 - p would round its lead away."""
+    top, every = logits.argmax(axis=0), np.arange(logits.shape[1])
+    shifted = logits - logits[top, every]
+    shifted[top, every] = -np.inf
+    second = shifted.max(axis=0)
+    rest = second + np.log(np.exp(shifted - second).sum(axis=0))
+    weights = np.exp(shifted)
+    total = 1 + weights.sum(axis=0)
+    log_odds = shifted - np.log(total - weights)
+    log_odds[top, every], weights[top, every] = -rest, 1
+    return log_odds, weights / total

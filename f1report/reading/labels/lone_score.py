@@ -1,0 +1,79 @@
+"""A single column of scores: one class's score, or the confidence in whichever class was predicted."""
+
+import numpy as np
+
+from f1report.predictions import Dial, Floats, Ints, Scores
+from f1report.reading.labels.score_reading import DEFAULT_CUT, RawScores, Reading, UnusableError, within_unit
+from f1report.reading.vocabulary import CONFIDENCE, squash
+from f1report.text import plural, quoted
+
+
+def read_lone(raw: RawScores) -> Reading:
+    (score,), (owner,), classes = raw.values, raw.codes(), raw.classes
+    if raw.columns.bare and not within_unit(score) and not raw.decide:
+        raise UnusableError(f"{raw.title} holds no probabilities")
+    if len(classes.names) != 2:
+        return _among_many(raw, score, owner)
+    note = ""
+    if owner is None and raw.answers is not None and _is_confidence(raw, score, raw.answers):
+        if (raw.answers > 1).any() and not raw.decide:  # no class's probability follows from an invalid answer
+            return _confidence(raw, score)
+        owner = next(code for code in (classes.positive, classes.score_owner, 1) if code is not None)
+        note, score = _confidence(raw, score).note, np.where(raw.answers == owner, score, 1 - score)
+    owner = _owner(raw, score) if owner is None else owner
+    cut, positive = raw.cut(score), classes.positive
+    probability = np.clip([score, 1 - score], 0, 1) if within_unit(score) else None
+    dial = None if positive is None else Dial(score, cut if raw.decide else None, high_is_positive=positive == owner)
+    return Reading(
+        np.where(score >= cut, owner, 1 - owner).astype(np.int8),
+        Scores((owner, 1 - owner), np.array([score, -score]), probability, dial=dial),
+        (note or f"{raw.title} is the score for {quoted(classes.names[owner])}.") + raw.rule(owner, cut),
+    )
+
+
+def _confidence(raw: RawScores, score: Floats) -> Reading:
+    return Reading(None, Scores(confidence=score), f"{raw.title} is the confidence in the predicted class.")
+
+
+def _among_many(raw: RawScores, score: Floats, owner: int | None) -> Reading:
+    if raw.decide:
+        raise UnusableError(
+            f"{raw.title} is a single score, which cannot choose among {plural(len(raw.classes.names), 'class')}. "
+            "Name the predictions with --pred, or add --truth-file if the labels here are predictions. "
+            "If the scores are estimates of a quantity, that is regression, which f1report does not judge"
+        )
+    if owner is not None:
+        dial = Dial(score, None) if owner == raw.classes.positive else None
+        return Reading(None, Scores((owner,), raw.values, raw.values if within_unit(score) else None, dial=dial))
+    if not within_unit(score):
+        raise UnusableError(f"{raw.title} is no confidence between 0 and 1")
+    return _confidence(raw, score)
+
+
+def _is_confidence(raw: RawScores, score: Floats, answers: Ints) -> bool:
+    """High for both answers. Scores that are all high but split cleanly by answer were cut at a high threshold."""
+    if not within_unit(score) or score[answers < 2].min(initial=1) < 0.5:
+        return False
+    first, second, name = score[answers == 0], score[answers == 1], squash(next(iter(raw.columns.labels)))
+    if not len(first) or not len(second):
+        return name in (*CONFIDENCE, "score")
+    overlap = first.max() >= second.min() and second.max() >= first.min()
+    # A few rows can be apart by luck, and the transformers library calls its confidence "score".
+    return overlap or name in CONFIDENCE or (name == "score" and len(score) < 20)
+
+
+def _owner(raw: RawScores, score: Floats) -> int:
+    """The class that the predictions show it to be for, else the conventional one, else --positive."""
+    assumed = [code for code in (raw.classes.score_owner, raw.classes.positive) if code is not None]
+    if raw.answers is not None:
+        first, second = score[raw.answers == 0], score[raw.answers == 1]
+        if len(first) and len(second):
+            low, high = sorted([first, second], key=np.median)
+            if np.quantile(low, 0.75) < np.quantile(high, 0.25) or not assumed:
+                return int(high is second)
+        elif not assumed and within_unit(score):
+            return int(bool(len(second)) == bool(np.median(score) >= DEFAULT_CUT))
+    if not assumed:
+        either = " or ".join(map(quoted, raw.classes.names))
+        raise UnusableError(f"{raw.title} may be the score for {either}. Say which with --positive")
+    return assumed[0]
