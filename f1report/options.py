@@ -83,6 +83,10 @@ class Options:
             raise InputError("--tolerance has no effect without --fail-if-worse.")
         if not 0 <= self.examples <= limits.EXAMPLES:
             raise InputError(f"--examples must be between 0 and {limits.EXAMPLES:,}.")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError("--encoding is unknown. Common ones are utf-8, utf-16 and cp1252.") from None
         if self.show and not self.examples:
             raise InputError("--show names the columns of the listed mistakes. Add --examples N to list them.")
         if self.shared_rows and self.unpaired:

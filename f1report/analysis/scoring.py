@@ -9,7 +9,8 @@ import numpy as np
 
 from f1report.analysis.differences import Paired
 from f1report.analysis.patterns import sum_by
-from f1report.analysis.spread import Spread, few_units_factor, variance_spread
+from f1report.analysis.spread import Spread, critical_z, few_units_factor, variance_spread
+from f1report.metrics.counts import divide
 from f1report.metrics.definition import Metric, Terms
 from f1report.metrics.probability import PROBABILITY_METRICS, Claims
 from f1report.metrics.ranking import RANKING_METRICS, Ranking
@@ -35,10 +36,11 @@ _UNDEFINED = Linear(np.nan, np.nan, (np.nan, np.nan), 0, {})
 
 
 def linear_spread(metric: Metric, values: list[Linear]) -> Spread:
-    value, variance, excess = np.array([(v.value, v.variance, v.excess) for v in values]).T
-    return variance_spread(
-        value, variance, np.array([excess, 0 * excess]), np.array([v.steps for v in values]).T, metric.range
-    )
+    value, variance, excess, *steps = np.array([(v.value, v.variance, v.excess, *v.steps) for v in values]).T
+    # What is left after the noise may itself be chance. Wilson's bound would never reach zero on its own.
+    all_noise = (excess > 0) & (value - excess < critical_z() * np.sqrt(variance))
+    bias = np.array([np.where(all_noise, value, excess), np.zeros(len(values))])
+    return variance_spread(value, variance, bias, np.array(steps), metric.range)
 
 
 def paired_scores(rows: Rows, old: Linear, new: Linear) -> Paired:
@@ -175,9 +177,17 @@ class Scoring:
         examples = min(part.examples for part in parts) * len(parts)
         return Linear(value, _variance(self.rows, influence), (down, up), examples, {}, influence=influence)
 
+    def _clumped(self, claims: Claims) -> Claims:
+        if self.rows.groups is None:
+            return claims
+        gap = (claims.stated - claims.happened)[0]
+        gap = gap - np.average(gap, weights=self._counts)
+        clumping = divide(_variance(self.rows, gap), _variance(replace(self.rows, groups=None), gap))
+        return replace(claims, clumping=float(np.fmax(clumping, 1)))
+
     def _probability_metrics(self) -> Iterator[tuple[str, Linear]]:
         for metric in PROBABILITY_METRICS:
             if (claims := self.confidence_claims if metric.from_confidence else self._class_claims) is not None:
-                value, influence, terms, step, excess = metric.compute(claims)
+                value, influence, terms, step, excess = metric.compute(self._clumped(claims))
                 examples, variance = self._counts.sum(), _variance(self.rows, influence)
                 yield metric.key, Linear(value, variance, (value / examples, step), examples, terms, excess, influence)

@@ -24,6 +24,7 @@ class Claims:
     happened: Flags
     counts: Floats
     exclusive: bool = False  # the rows are classes, of which exactly one happens
+    clumping: float = 1.0  # how many times noisier than independent examples, when they come in groups
 
     @cached_property
     def bin(self) -> Ints:
@@ -78,7 +79,7 @@ def _ece(c: Claims) -> Measured:
     value = summed / claims
     # Noise makes every bin miss by a little, and the misses never cancel.
     noise = np.maximum(c.per_bin(gap**2) - np.nan_to_num(divide(gaps**2, sizes)), c.per_bin(c.stated * (1 - c.stated)))
-    excess = value - np.sqrt(np.maximum(gaps**2 - noise, 0)).sum() / claims
+    excess = value - np.sqrt(np.maximum(gaps**2 - c.clumping * noise, 0)).sum() / claims
     influence = ((np.sign(gaps)[c.bin] * gap).mean(axis=0) - value) / c.counts.sum()
     terms = {"sum of each bin’s gap × its size": summed, "probabilities": claims}
     return Measured(value, influence, terms, 0.5 / claims, excess)

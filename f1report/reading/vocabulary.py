@@ -55,9 +55,10 @@ _NO_ROW_ID = re.compile(
 )
 _SCORE_WORD = r"(?:pred(?:ict(?:ed|ion)?)?[ _.-]?)?(?:probabilit(?:y|ies)|probas?|probs?|scores?|logits?|confidence)"
 _BEFORE_CLASS = re.compile(
-    rf"\.?((?:y[ _.]?)?(?:{_SCORE_WORD}|prediction|predicted|pred|p))(?:[ _.:-]|(?=\d)|(?=[(\[]))\s*(.+)", re.IGNORECASE
+    rf"\.?((?:y[ _.]?)?(?:{_SCORE_WORD}|prediction|predicted|pred|p))(?:[ _.:-]|(?=\d)|(?=[(\[]))\s*(.+)",
+    re.IGNORECASE | re.DOTALL,
 )
-_AFTER_CLASS = re.compile(rf"(.+?)[ _.-]({_SCORE_WORD}|pred)", re.IGNORECASE)
+_AFTER_CLASS = re.compile(rf"(.+?)[ _.-]({_SCORE_WORD}|pred)", re.IGNORECASE | re.DOTALL)
 _TRUE_LABEL = re.compile(r"(?:y[ _.]?)?(?:true|truth|actual|gold)[ _.:-](.+)|(.+)[ _.-]true", re.IGNORECASE)
 
 

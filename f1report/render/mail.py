@@ -31,7 +31,7 @@ def draft(e: Evaluation, page: str) -> bytes:
     body.add_related(
         drawing.png(ranges.overview(e)), "image", "png", cid=f"<{_CHART}>", filename="chart.png", disposition="inline"
     )
-    message.add_attachment(page, subtype="html", filename="report.html", cte="base64")
+    message.add_attachment(page.encode(), "text", "html", filename="report.html", params={"charset": "utf-8"})
     return message.as_bytes()
 
 

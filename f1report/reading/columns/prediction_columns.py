@@ -35,7 +35,7 @@ def prediction_roles(
     preds = [table.require(name, "--pred") for name in options.pred]
     scores = [table.require(name, "--score") for name in options.score if name]
     free = [column for column in free_columns(table, row_id, options) if column not in (*preds, *scores)]
-    truths, flags = ([], {}) if elsewhere else own_truth(table, free, options)
+    truths, flags = (named(free, TRUTH)[:1], {}) if elsewhere else own_truth(table, free, options)
     for column in truths:
         refuse_regression(table, column)
     labels = labels.union(flags.values(), *(first_labels(table, column) for column in truths))
@@ -123,7 +123,9 @@ class _Search:
 
     def _found_scores(self, pred: str | None, fractions: list[str]) -> Output:
         table = self.table
-        unnamed = [c for c in self.free if squash(c) not in KNOWN or self.classes.find(c) is not None]
+        # With a class called a, prob_a is its score, though it is spelled like "proba".
+        names = {c: (c, class_column(c)[1]) for c in self.free}
+        unnamed = [c for c in self.free if squash(c) not in KNOWN or {*map(self.classes.find, names[c])} != {None}]
         families = class_columns(table, unnamed, self.classes)
         hard = [family for family in families if all(holds_flags(table, column) for column in family.labels)]
         if hard and families[1:] and pred is None:
@@ -152,6 +154,9 @@ class _Search:
                 f"the score columns are numbered, but the classes are {listing(map(quoted, known))}. "
                 "Say which is which with --class-names."
             )
-        lacks_truth = not self.options.has_truth_file and named(table.columns, EITHER)
+        lacks_truth = [] if self.options.has_truth_file else named(table.columns, EITHER)
+        if lacks_truth[1:]:
+            either = listing(map(quoted, lacks_truth))
+            raise table.error(f"{either} could each be the truth or the prediction. Name them with --truth and --pred.")
         other_way = ". If this file holds predictions, give the truth with --truth-file" if lacks_truth else ""
         raise not_found(table, "predictions", f"--pred or --score{other_way}")

@@ -43,6 +43,11 @@ def with_truth(part: Part, truth: Part, notes: list[str]) -> Part:
     """The truth file's rows, each with this model's answer if it has one."""
     keys = comparable_ids(part, truth)
     part, truth = _by_id(part, truth, *keys, notes) if keys and not np.array_equal(*keys) else _by_position(part, truth)
+    if differing := _disagreements(part.truth, truth.truth):
+        own = f"the predictions come with true labels of their own, which differ in {plural(differing, 'row')}"
+        if not keys:
+            raise InputError(f"{part.title} and {truth.title} may be in different orders: {own}. Give both an --id.")
+        notes.append(f"The truth file was used, though {own}.")
     identified = truth if keys or part.ids is None or (truth.ids is not None and not truth.has_index_only) else part
     return replace(
         part,
@@ -55,6 +60,12 @@ def with_truth(part: Part, truth: Part, notes: list[str]) -> Part:
         numbered=identified.numbered,
         wanted=None,
     )
+
+
+def _disagreements(own: pd.Categorical, truth: pd.Categorical) -> int:
+    """Among rows where both name one of the truth's labels."""
+    codes = truth.categories.get_indexer(own.categories)[own.codes]
+    return int(np.count_nonzero((codes > 0) & (truth.codes > 0) & (codes != truth.codes)))
 
 
 def _by_id(part: Part, truth: Part, keys: Ints, true_keys: Ints, notes: list[str]) -> tuple[Part, Part]:

@@ -1,0 +1,78 @@
+import pytest
+
+from tests.helpers import TICKETS, counted, refusal, result
+
+PETS = "site,y_true,y_pred / x,cat,cat / x,dog,dog / y,dog,cat / y,bird,cat / y,cat,cat"
+
+
+@pytest.mark.parametrize(
+    ("rule", "passed", "detail"),
+    [
+        ("accuracy>=0.6", True, "Accuracy is 60.0%."),
+        ("accuracy > 60%", False, "exactly 60.0%"),
+        ("recall[dog]>=0.9", False, "Recall for 'dog' is 50.0%, 40.0 points under 90.0%."),
+        ("recall[cat]<=0.5", False, "50.0 points over"),
+        ("f1[*]>=0.5", False, "F1 for 'bird' is 0.0%"),
+        ("f1[*]>=0", True, "The lowest is 0.0% for 'bird'."),
+        ("precision[bird]>=0", False, "undefined (never predicted)"),
+        ("accuracy[site=x]>=1", True, "where 'site' is 'x'"),
+        ("accuracy[site=*]>=0.5", False, "where 'site' is 'y' is 33.3%"),
+    ],
+)
+def test_rules(rule, passed, detail):
+    (gate,) = result(PETS, require=rule, by="site")["gates"]
+    assert (gate["rule"], gate["passed"]) == (rule, passed)
+    assert detail in gate["detail"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("recall[dgo]>=0.1", "Did you mean 'dog'"),
+        ("recal>=0.1", "Did you mean 'recall'"),
+        ("f1>=0.5", "macro_f1"),
+        ("log_loss<=1", "nothing to judge"),
+        ("accuracy[cat]>=0.1", "nothing to judge"),
+        ("accuracy[site=x]>=0.1", "--by"),
+        ("accuracy>=80", "80%"),
+        ("accuracy", "quotes"),
+    ],
+)
+def test_a_rule_that_cannot_be_judged_is_refused(rule, words):
+    assert words in refusal(PETS, require=rule)
+
+
+def test_the_baseline_is_not_judged():
+    assert [
+        gate["model"] for gate in result(*TICKETS, require=["log_loss<=0.5", "roc_auc[refunds]>=0.9"])["gates"]
+    ] == ["new", "new"]
+
+
+@pytest.mark.parametrize(("tolerance", "passed"), [(0, False), (0.13, False), (0.14, True)])
+def test_a_class_that_got_worse_fails_unless_tolerated(tolerance, passed):
+    (gate,) = result(*TICKETS, fail_if_worse=True, tolerance=tolerance)["gates"]
+    assert gate["passed"] is passed
+    assert passed or "'refunds': F1 fell from 70.2% to 56.4%, by 13.7 points" in gate["detail"]
+
+
+def test_a_segment_that_got_worse_fails():
+    rows = [(site, c, c, c, 200) for site in "xy" for c in "ab"]
+    rows += [("x", "a", "a", "b", 15), ("x", "b", "b", "a", 15), ("y", "a", "b", "a", 15), ("y", "b", "a", "b", 15)]
+    table, options = (
+        counted(*rows, columns=("site", "y_true", "old", "new")),
+        {"pred": ["old", "new"], "fail_if_worse": True},
+    )
+    assert result(table, **options)["gates"][0]["passed"]
+    assert "Worse where 'site' is 'x'" in result(table, by="site", **options)["gates"][0]["detail"]
+
+
+def test_skipping_the_hard_rows_fails():
+    table = counted((1, 1, 1, 100), (0, 0, 0, 1000), (0, 1, None, 30), columns=("y_true", "old", "new"))
+    data = result(table, pred=["old", "new"], fail_if_worse=True)
+    assert data["comparisons"][0]["verdict"] == "better"
+    assert "valid answer" in data["gates"][0]["detail"]
+    assert "no valid answer for 2.7%" in data["verdict"]
+
+
+def test_a_gate_that_cannot_fail_is_refused():
+    assert "baseline" in refusal(PETS, fail_if_worse=True)

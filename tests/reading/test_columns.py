@@ -1,0 +1,143 @@
+"""Finding columns by name, in what other tools write."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.helpers import frame, outcomes, refusal, result, value, write
+
+BODY = " / a,a / b,a / b,b"
+EXPECTED = {"a": (1, 1, 0), "b": (1, 0, 1)}
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Actual,Predicted", "obs,.pred_class", "true_label,label", "target,prediction", "GROUND TRUTH,pred-label"],
+)
+def test_names(header):
+    assert outcomes(result(header + BODY)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("foo,bar" + BODY, {}, "'foo' and 'bar'. Name it with --truth"),
+        ("y_true,bar" + BODY, {}, "--pred"),
+        ("y_true,guess" + BODY, {"pred": "gues"}, "Did you mean 'guess'"),
+        ("y_true,y_pred,prediction / a,a,a / b,a,b", {}, "'y_pred' and 'prediction' could each be"),
+        ("y_true,y_true,y_pred / a,b,a / b,b,b", {}, "could each be the true labels"),
+        ("target,label" + BODY, {}, "--truth and --pred"),
+        ("label,score / POSITIVE,0.9 / NEGATIVE,0.8", {}, "--truth-file"),
+        ("y_true,y_pred / " + " / ".join(f"{n}.5,{n}.7" for n in range(9)), {}, "regression"),
+        ("y_true,prob,score / 1,0.9,0.2 / 0,0.1,0.4", {}, "--score"),
+        ("split,y_true,y_pred / train,a,a / test,b,a", {}, "--where 'split=test'"),
+        ("split,y_true,y_pred / val,a,a / test,b,a", {"where": "split=tset"}, "Did you mean 'test'"),
+        ("model,y_true,y_pred / golf,a,a / polo,b,a / polo,b,b", {}, "--model"),
+        ("y_true,y_pred,n / a,a,3 / a,a,5 / b,b,1", {}, "--count 'n' or --count ''"),
+        ("y_true,y_pred,w / a,a,0.5 / b,b,1", {"count": "w"}, "row 1 has '0.5'"),
+    ],
+)
+def test_what_is_ambiguous_is_refused(text, options, words):
+    assert words in refusal(text, **options)
+
+
+def test_two_columns_that_say_the_same_thing():
+    assert outcomes(result("y_true,y_pred,prediction / a,a,a / b,a,a / b,b,b")) == EXPECTED
+    assert outcomes(result("y_true,true_label,y_pred,pred_label / 0,a,0,a / 1,b,0,a / 1,b,1,b")) == EXPECTED
+
+
+def test_a_model_column_that_is_no_classifier():
+    cars = "model,y_true,y_pred / golf,a,a / polo,b,a / polo,b,b"
+    assert outcomes(result(cars, model="")) == outcomes(result(cars, by="model")) == EXPECTED
+    assert [model["name"] for model in result(cars, model="model")["models"]] == ["golf", "polo"]
+
+
+def test_a_column_per_model():
+    data = result("y_true,pred_old,pred_new / a,a,a / b,a,b / b,b,b")
+    assert [(model["name"], model["metrics"]["accuracy"]["value"]) for model in data["models"]] == [
+        ("pred_old", 2 / 3),
+        ("pred_new", 1),
+    ]
+    assert data["comparisons"][0]["paired"]
+
+
+def test_counts():
+    assert result(',y_true,y_pred,count / 0,a,a,"1,200" / 1,b,b,300 / 2,c,c,0')["models"][0]["rows"] == 1500
+    with_ids = result("id,y_true,y_pred,n / r1,a,a,3 / r2,b,b,5")
+    assert with_ids["models"][0]["rows"] == 2
+    assert "--count 'n'" in with_ids["notes"][0]
+
+
+def test_pycaret():
+    assert (
+        outcomes(result("Age,Purchase,prediction_label,prediction_score / 31,a,a,0.9 / 45,b,a,0.6 / 28,b,b,0.8"))
+        == EXPECTED
+    )
+
+
+def test_h2o():
+    data = result(
+        "predict,p0,p1 / 0,0.8,0.2 / 1,0.6,0.4 / 1,0.1,0.9", truth_file=write("t.csv", "response / 0 / 0 / 1")
+    )
+    assert (value(data, "precision"), value(data, "roc_auc")) == (0.5, 1)
+
+
+@pytest.mark.parametrize("key", ["PassengerId", "image"])
+def test_kaggle(key):
+    solution = write("t.csv", f"{key},Survived,Usage / 892,a,Public / 893,b,Private / 894,b,Public")
+    submission = f"{key},Survived / 894,b / 892,a / 893,a"
+    assert outcomes(result(submission, truth_file=solution)) == EXPECTED
+    assert value(result(submission, truth_file=solution, where="Usage=Public"), "accuracy") == 1
+
+
+SCORES = [0.2, 0.4, 0.9]
+RANKED = [
+    sorted([{"label": "LABEL_0", "score": 1 - s}, {"label": "LABEL_1", "score": s}], key=lambda one: -one["score"])
+    for s in SCORES
+]
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        [row[0] for row in RANKED],
+        RANKED,
+        [row[:1] for row in RANKED],
+        [{"text": "x", "prediction": row[0]} for row in RANKED],
+        [
+            {"sequence": "x", "labels": [one["label"] for one in row], "scores": [one["score"] for one in row]}
+            for row in RANKED
+        ],
+    ],
+)
+@pytest.mark.parametrize("lines", [False, True])
+def test_transformers(records, lines):
+    path = write("a.jsonl", " / ".join(map(json.dumps, records))) if lines else write("a.json", json.dumps(records))
+    data = result(path, truth_file=write("t.txt", "0 / 1 / 1"))
+    assert (value(data, "recall"), value(data, "brier")) == (0.5, pytest.approx((0.04 + 0.36 + 0.01) / 3))
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda p, path: pd.Series(p).to_csv(path),
+        lambda p, path: pd.Series(p).to_csv(path, index=False),
+        lambda p, path: np.savetxt(path, p),
+    ],
+)
+def test_bare_series_and_arrays(save):
+    save([0, 0, 1], "a.csv")
+    assert outcomes(result(Path("a.csv"), truth_file=write("t.csv", "species / 0 / 1 / 1"))) == {
+        "0": (1, 1, 0),
+        "1": (1, 0, 1),
+    }
+
+
+def test_limits_name_the_likely_cause():
+    ids = [f"row {number}" for number in range(25_001)]
+    assert "probably an id" in refusal(frame(ids, ids))
+    assert "limit is 500" in refusal(frame(["a" * 501, "b"], ["b", "b"]))
+    assert "limit on models is 200" in refusal(frame("a" * 201, "a" * 201, model=range(201)))

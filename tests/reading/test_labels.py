@@ -1,0 +1,138 @@
+import json
+
+import pandas as pd
+import pytest
+
+from tests.helpers import frame, outcomes, refusal, result, value, write
+
+
+@pytest.mark.parametrize(
+    ("truth", "answer"),
+    [
+        ("1", "1.0"),
+        ("1", "True"),
+        ("2", "LABEL_2"),
+        ("2", "tensor(2)"),
+        ("01", "1"),
+        ("é", "e\u0301"),
+        ("cat", " CAT "),
+        ("cat", "'Cat'."),
+        ("cat", "“cat.”"),
+    ],
+)
+def test_spellings_of_one_label(truth, answer):
+    assert outcomes(result(frame([truth, "other"], [answer, "other"])))[truth] == (1, 0, 0)
+
+
+def test_codes_that_look_like_numbers_stay_apart():
+    assert result("y_true,y_pred / 01,01 / 1,1 / 1.10,1.1 / 1.1,1.1")["classes"] == ["01", "1", "1.1", "1.10"]
+
+
+def test_other_answers_are_wrong_and_add_no_class():
+    data = result("y_true,y_pred / a,a / a,I cannot tell / b,b / b,")
+    assert outcomes(data) == {"a": (1, 0, 1), "b": (1, 0, 1)}
+    assert value(data, "answered") == 0.5
+    assert "scikit-learn" in data["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("classes", "positive"),
+    [
+        (("0", "1"), "1"),
+        (("-1", "1"), "1"),
+        (("False", "True"), "True"),
+        (("no", "yes"), "yes"),
+        (("non-spam", "spam"), "spam"),
+        (("Negative", "Positive"), "Positive"),
+        (("fraud", "ok"), None),
+        (("1", "2"), None),
+    ],
+)
+def test_the_positive_class_is_never_taken_from_sort_order(classes, positive):
+    data = result(frame(classes, classes))
+    assert (data["positive"], data["headline"]) == (positive, "f1" if positive else "macro_f1")
+
+
+@pytest.mark.parametrize(
+    ("only", "options", "classes"),
+    [("0", {}, ["0", "1"]), ("Yes", {}, ["No", "Yes"]), ("ok", {"positive": "fraud"}, ["fraud", "ok"])],
+)
+def test_a_test_set_of_one_class_is_completed(only, options, classes):
+    assert result(frame([only] * 2, [only] * 2), **options)["classes"] == classes
+
+
+def test_case():
+    mixed = "y_true,y_pred / spam,spam / spam,spam / Spam,spam / ham,ham"
+    assert "--ignore-case" in refusal(mixed)
+    assert result(mixed, ignore_case=True)["classes"] == ["ham", "spam"]
+    assert len(result(mixed, ignore_case=False)["classes"]) == 3
+    assert outcomes(result("y_true,y_pred / a,a / A,A / c,C / C,C"))["c"] == (0, 0, 1)
+
+
+def test_na_is_a_class_only_when_it_acts_like_one():
+    assert result("y_true,y_pred / None,None / None,mild / mild,mild")["classes"] == ["mild", "None"]
+    for text in ("y_true,y_pred / a,a / NA,a", "y_true,y_pred / a,a / NA,NA"):
+        assert "--missing" in refusal(text)
+        assert result(text, missing="NA")["models"][0]["rows"] == 1
+        assert result(text, missing="")["classes"] == ["a", "NA"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "low / mid / high",
+        "2\thigh / 0\tlow",
+        json.dumps(["low", "mid", "high"]),
+        json.dumps({"low": 0, "high": 2}),
+        json.dumps({"id2label": {"0": "low", "2": "high"}}),
+    ],
+)
+@pytest.mark.parametrize("text", ["y_true,y_pred / 0,0 / 2,2 / 2,0", "y_true,y_pred / low,0 / high,2 / high,0"])
+def test_class_names(names, text):
+    assert outcomes(result(text, class_names=write("names.txt", names))) == {"high": (1, 0, 1), "low": (1, 1, 0)}
+
+
+@pytest.mark.parametrize("classes", [3, 50])
+def test_shifted_codes_are_refused_until_they_are_named(classes):
+    table = frame(range(1, classes + 1), range(classes))
+    assert "--class-names" in refusal(table)
+    assert value(result(table, class_names=range(1, classes + 1)), "accuracy") == 1
+
+
+def test_indices_against_names_are_refused():
+    assert "--class-names" in refusal("y_true,y_pred / 0,low / 1,high")
+
+
+def test_a_near_miss_in_a_class_name():
+    assert "Did you mean 'fraud'" in refusal("y_true,y_pred / fraud,ok / ok,ok", positive="fruad")
+
+
+SETS = {"anger": (1, 0, 0), "joy": (1, 0, 0), "love": (1, 1, 1)}
+TRUTH, PRED = [["joy", "love"], ["love"], ["anger"], []], [["love", "joy"], [], ["anger", "love"], []]
+
+
+def flags(sets, prefix=""):
+    return pd.DataFrame({prefix + label: [int(label in one) for one in sets] for label in SETS})
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        (frame(TRUTH, PRED), {}),
+        (frame(map(json.dumps, TRUTH), map(str, PRED)), {}),
+        (frame(map("|".join, TRUTH), map("; ".join, PRED)), {"multilabel": True}),
+        (flags(TRUTH, "true_").join(flags(PRED, "pred_")), {}),
+        (flags(PRED).iloc[:, ::-1], {"truth_file": flags(TRUTH)}),
+        (frame(flags(TRUTH).to_numpy().tolist(), flags(PRED).to_numpy().tolist()), {"class_names": list(SETS)}),
+    ],
+)
+def test_label_sets_in_every_form(table, options):
+    data = result(table, **options)
+    assert (data["task"], outcomes(data), value(data, "subset_accuracy")) == ("multilabel", SETS, 0.5)
+
+
+def test_joined_labels_need_an_option():
+    text = 'y_true,y_pred / "joy, love",joy / love,love / joy,joy'
+    assert "--multilabel" in refusal(text)
+    assert len(result(text, multilabel=False)["classes"]) == 3
+    assert len(result('y_true,y_pred / "Cause(e1,e2)",Other / "Cause(e2,e1)",Other / Other,Other')["classes"]) == 3

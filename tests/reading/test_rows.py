@@ -1,0 +1,108 @@
+"""Joining files."""
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from f1report.reading.ids import keys
+from tests.helpers import frame, outcomes, refusal, result, value, write
+
+OLD = "id,y_true,y_pred / r1,a,a / r2,b,b / r3,b,a"
+
+
+def paired(*inputs, **options):
+    return result(*inputs, **options)["comparisons"][0]["paired"]
+
+
+def test_rows_are_paired_by_id():
+    (comparison,) = result(OLD, "id,y_true,y_pred / r3,b,b / r1,a,a / r2,b,b")["comparisons"]
+    assert (comparison["paired"], comparison["fixed"], comparison["broken"]) == (True, 1, 0)
+
+
+def test_a_frame_is_paired_by_its_index():
+    table = frame("abb", "aba")
+    assert result(table, table[::-1])["comparisons"][0]["broken"] == 0
+
+
+def test_rows_are_paired_by_position_only_when_their_truth_agrees():
+    assert paired("y_true,y_pred / a,a / b,a", "y_true,y_pred / a,b / b,b")
+    assert not paired("y_true,y_pred / a,a / b,a", "y_true,y_pred / b,b / a,b")
+    assert paired(",y_true,y_pred / 0,a,a / 1,b,a", '"",y_true,y_pred / 1,a,b / 2,b,b')
+
+
+def test_different_test_sets_are_unpaired_and_say_so():
+    assert not paired("id,y_true,y_pred / 1,a,a / 2,b,a", "id,y_true,y_pred / 1,b,b / 2,a,a / 3,a,a")
+    assert "unpaired" in result(OLD, OLD.replace("r1", "s1").replace("r2", "s2").replace("r3", "s3"))["verdict"]
+    assert not paired(OLD, OLD.replace("r2,b", "r2,a"), unpaired=True)
+
+
+def test_separate_counts_are_never_paired():
+    assert not paired("y_true,y_pred,n / a,a,9 / a,b,1 / b,b,9", "y_true,y_pred,n / a,a,5 / a,b,5 / b,b,9")
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        (OLD.replace("r2,b", "r2,a"), ["'r2'", "--unpaired"]),
+        ("id,y_true,y_pred / r1,a,a / r2,b,b", ["--shared-rows", "--truth-file"]),
+        ("id,y_true,y_pred / r2,b,a / r2,b,b / r1,a,a", ["'r2' repeats", "--id"]),
+    ],
+)
+def test_rows_that_cannot_be_matched(new, words):
+    assert all(word in refusal(OLD, new) for word in words)
+
+
+def test_shared_rows():
+    data = result(OLD, "id,y_true,y_pred / r2,b,b / r1,a,a / r9,c,c", shared_rows=True)
+    assert [model["rows"] for model in data["models"]] == [2, 2]
+    assert data["classes"] == ["a", "b"]
+    assert "2 ids" in data["notes"][0]
+
+
+def test_no_answer_is_a_miss_and_no_truth_is_left_out():
+    data = result("id,label / r3,b / r1,a / r7,a", truth_file=write("t.csv", "id,label / r1,a / r2,b / r3,b / r4,"))
+    assert outcomes(data) == {"a": (1, 0, 0), "b": (1, 0, 1)}
+    assert "1 prediction whose id" in data["notes"][0]
+    assert "1 row has no true label and was left out." in result("id,y_true,y_pred / 1,a,a / 2,,a")["notes"]
+
+
+def test_a_blank_line_is_a_missing_answer_when_the_files_line_up():
+    truth = write("t.txt", "a / b / b")
+    assert outcomes(result(write("p.txt", b"a\n\nb\n"), truth_file=truth)) == {"a": (1, 0, 0), "b": (1, 0, 1)}
+    assert value(result(write("p.txt", b"a\n\nb\nb\n\n"), truth_file=truth), "accuracy") == 1
+
+
+@pytest.mark.parametrize(
+    ("pred", "truth", "words"),
+    [
+        ("label / a / b", "label / a / b / b", "2 rows and t.csv has 3"),
+        ("id,label / x,a / y,b", "id,label / r1,a / r2,b", "no id in common"),
+        (",label / 0,a / 1,b / 2,b", ",label / 7,a / 2,b / 5,b", "--id ''"),
+        ("y_true,y_pred / b,a / a,b", "label / a / b", "different orders"),
+    ],
+)
+def test_a_truth_file_that_does_not_fit(pred, truth, words):
+    assert words in refusal(pred, truth_file=write("t.csv", truth))
+
+
+def test_a_default_index_is_not_matched_to_real_ids():
+    data = result(pd.DataFrame({"y_pred": [*"abc"]}), truth_file=pd.DataFrame({"id": [2, 0, 1], "label": [*"abc"]}))
+    assert value(data, "accuracy") == 1
+
+
+def test_segments_may_come_with_the_truth():
+    data = result("id,label / 2,a / 1,a", truth_file=write("t.csv", "id,site,answer / 1,x,a / 2,y,b"), by="site")
+    assert data["models"][0]["segments"]["site"]["y"]["metrics"]["accuracy"]["value"] == 0
+
+
+@given(st.lists(st.text("ab01-", max_size=30), min_size=1, unique=True))
+def test_different_ids_get_different_keys_in_any_company(ids):
+    together = keys(pa.array(ids)).tolist()
+    assert len(set(together)) == len(ids)
+    assert together == [keys(pa.array([one]))[0] for one in ids]
+
+
+def test_a_number_is_one_id_however_it_is_stored():
+    assert len({keys(pa.array([seven]))[0] for seven in (7, 7.0, "7", " 7", "7.0")}) == 1

@@ -1,0 +1,121 @@
+"""How often the whole analysis calls a gap real."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.stats import binomtest
+
+from f1report.analysis import analyse
+from f1report.options import Options
+from f1report.predictions import Model, Predictions, Rows, Segmentation
+from tests.simulation.worlds import ScoredWorld, World
+
+
+def _evaluations(world, repeats, recalls=(None, None), agreement=0.5, segments=0, paired=True, positive=None):
+    random, task = np.random.default_rng(0), replace(world.task, positive=positive)
+
+    def test_set():
+        truth, groups, answers = world.draw(random, 1, recalls, agreement)
+        site = Segmentation(random.integers(segments or 1, size=len(truth)), tuple(map(str, range(segments))))
+        return Rows(truth, groups=groups, segments={"site": site} if segments else {}), answers
+
+    for _ in range(repeats):
+        drawn = [test_set()] * len(recalls) if paired else [test_set() for _ in recalls]
+        models = tuple(Model(f"model {i}", rows, answers[i]) for i, (rows, answers) in enumerate(drawn))
+        yield analyse(Predictions(task, models), Options(fail_if_worse=len(models) > 1))
+
+
+def _scored(world, repeats, metric=None):
+    random = np.random.default_rng(0)
+    for _ in range(repeats):
+        yield analyse(Predictions(world.task, tuple(world.models(random, 2))), Options(metric=metric))
+
+
+def told_apart(e):
+    return any(comparison.overall.verdict != "unclear" for comparison in e.comparisons)
+
+
+def class_got_worse(e):
+    return any(difference.verdict == "worse" for difference in e.comparisons[0].classes.values())
+
+
+def gate_failed(e):
+    return not e.passed
+
+
+def leader_named(e):
+    return bool(e.standing.behind) or told_apart(e)
+
+
+def segment_flagged(e):
+    return any(segment.against_rest.verdict != "unclear" for segment in e.focus.segments["site"].values())
+
+
+def exact_test_agrees(e):
+    fixed, broken = e.comparisons[0].fixed, e.comparisons[0].broken
+    return binomtest(fixed, fixed + broken).pvalue < 0.05
+
+
+def better_cut_claimed(e):
+    return e.models[0].threshold.gain.verdict == "better"
+
+
+def _first_class_worse(e):
+    return e.comparisons[0].classes["0"].verdict == "worse"
+
+
+def _opposite(recall, precision):
+    """With one positive in five: two models whose precision and recall are swapped, so that F1 is equal."""
+    return [[r, 1 - r * (1 / p - 1) / 4] for r, p in ((recall, precision), (precision, recall))]
+
+
+def _rate(happened, evaluations, *arguments, **settings):
+    return lambda repeats: np.mean([happened(e) for e in evaluations(*arguments, repeats, **settings)])
+
+
+TEN, TWENTY, RARE = World([1] * 10, 0.8, 2000), World([1] * 20, 0.7, 2000), World([1, 4], None, 1000)
+LOPSIDED = World([30, 20, 10, 5, 3, 1], [0.95, 0.9, 0.85, 0.7, 0.6, 0.5], 2000)
+FALSE_ALARMS = {
+    "Equal models told apart: 2 classes, 200 rows": _rate(told_apart, _evaluations, World([1, 1], 0.8, 200)),
+    "Equal models told apart: 10 classes, 2,000 rows": _rate(told_apart, _evaluations, TEN),
+    "The same, unpaired": _rate(told_apart, _evaluations, TEN, paired=False),
+    "Equal F1, one with the precision and one with the recall": _rate(
+        told_apart, _evaluations, RARE, recalls=_opposite(0.6, 0.9), agreement=0, positive=0
+    ),
+    "Equal models told apart: 30 groups of 10": _rate(told_apart, _evaluations, World([1] * 3, 0.8, 300, 10)),
+    "Any of 5 equal models told from another": _rate(
+        leader_named, _evaluations, World([1] * 3, 0.8, 600), recalls=[None] * 5, agreement=0
+    ),
+    "Some class got worse: 20 classes": _rate(class_got_worse, _evaluations, TWENTY, agreement=0),
+    "--fail-if-worse fails: 20 classes, 10 segments": _rate(
+        gate_failed, _evaluations, TWENTY, agreement=0, segments=10
+    ),
+    "The same, unpaired, with uneven classes": _rate(gate_failed, _evaluations, LOPSIDED, paired=False, segments=10),
+    "A random segment is flagged: 5 segments": _rate(
+        segment_flagged, _evaluations, LOPSIDED, recalls=[None], segments=5
+    ),
+    "A random segment is flagged: 100 of 20 rows": _rate(
+        segment_flagged, _evaluations, LOPSIDED, recalls=[None], segments=100
+    ),
+    "The same, with 2 classes and few errors": _rate(
+        segment_flagged, _evaluations, World([1, 3], 0.95, 2000), recalls=[None], segments=100, positive=0
+    ),
+    "Equal ROC AUC told apart: 300 rows": _rate(told_apart, _scored, ScoredWorld([1, 4], 1.2, 300), metric="roc_auc"),
+    "Equal average precision told apart": _rate(
+        told_apart, _scored, ScoredWorld([1, 9], 1.2, 300), metric="average_precision"
+    ),
+    "Equal log loss told apart": _rate(told_apart, _scored, ScoredWorld([1, 4], 1.2, 300), metric="log_loss"),
+    "Equal Brier score told apart": _rate(told_apart, _scored, ScoredWorld([1, 4], 1.2, 300), metric="brier"),
+    "A better cut is claimed for a nearly ideal one": _rate(better_cut_claimed, _scored, ScoredWorld([1, 1], 2.0, 300)),
+}
+GAIN = {"recalls": [0.8, 0.83], "agreement": 0}
+POWER = {
+    "A 3-point gain in macro F1 is found: 2,000 paired rows": _rate(told_apart, _evaluations, TEN, **GAIN),
+    "The same gain, by McNemar's exact test": _rate(exact_test_agrees, _evaluations, TEN, **GAIN),
+    "A class of 25 examples that collapses is found among 200": _rate(
+        _first_class_worse, _evaluations, World([1] * 200, 0.85, 5000), recalls=[0.85, [0] + [0.85] * 199], agreement=0
+    ),
+    "The same with 10 examples a class": _rate(
+        _first_class_worse, _evaluations, World([1] * 200, 0.85, 2000), recalls=[0.85, [0] + [0.85] * 199], agreement=0
+    ),
+}
