@@ -26,6 +26,11 @@ def quoted(text: str, most: int = 100) -> str:
     return f"{_OPEN}{printable(text, most)}{_CLOSE}"
 
 
+def class_name(label: str) -> str:
+    """In a sentence, a bare 1 would read as a quantity."""
+    return f"class {quoted(label)}" if label.lstrip("+-").isdigit() else quoted(label)
+
+
 def restyle(sentence: str, ours: Callable[[str], str], theirs: Callable[[str], str]) -> str:
     """Pass our words through one function and the user's through another."""
     return "".join(theirs(piece) if i % 2 else ours(piece) for i, piece in enumerate(_MARKED.split(sentence)))

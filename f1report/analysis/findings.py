@@ -8,7 +8,7 @@ from f1report.analysis.regressions import regressions, segment_name
 from f1report.analysis.results import FEW_EXAMPLES, CalibrationBin, ClassResult, Finding, ModelResult, Result
 from f1report.metrics import METRICS
 from f1report.predictions import Task
-from f1report.text import agree, listing, percent, plural, points, quoted
+from f1report.text import agree, capital, class_name, listing, percent, plural, points, quoted
 
 MOST = 5
 _WORTH_A_MENTION = 0.01  # a smaller gain or gap may be real, but is not worth anyone's time
@@ -27,17 +27,15 @@ def weakest_first(task: Task, result: Result) -> list[ClassResult]:
 
 
 def confusions(task: Task, model: ModelResult, most: int) -> list[str]:
-    mistakes = model.confusion.query("actual != predicted").head(most)
-    fates = [
-        *(f"was taken for {quoted(label)}" for label in task.classes),
-        "got an answer that is no class",
-        "got no answer",
-    ]
-    return [
-        f"{quoted(task.classes[actual])} {fates[predicted]} {plural(count, 'time')} "
-        f"({percent(count / model.classes[task.classes[actual]].support)} of its examples)."
-        for actual, predicted, count in mistakes.to_numpy().tolist()
-    ]
+    sentences = []
+    for actual, predicted, count in model.mistaken.head(most).to_numpy().tolist():
+        label, other = task.classes[actual], task.answer_names[predicted]
+        fate = "got no answer" if predicted > task.invalid else "got an answer that is no class"
+        if predicted < task.invalid:
+            fate = f"{agree(count, 'was', 'were')} taken for {class_name(other)}"
+        share = percent(count / model.classes[label].support)
+        sentences.append(f"{plural(count, 'example')} of {class_name(label)} ({share}) {fate}.")
+    return sentences
 
 
 def calibration_sentence(figures: Figures, model: ModelResult) -> str:
@@ -51,18 +49,20 @@ def calibration_sentence(figures: Figures, model: ModelResult) -> str:
     if figures.task.multilabel:
         return f"When {who} puts a label’s chance at {stated}, the label applies {happened} of the time."
     if figures.positive is not None and "roc_auc" in model.metrics:
-        return f"When {who} puts the chance of {quoted(figures.positive)} at {stated}, it is so {happened} of the time."
+        label = class_name(figures.positive)
+        return f"When {who} puts the chance of {label} at {stated}, it is so {happened} of the time."
     return f"When {who} says it is {stated} sure, it is right {happened} of the time."
 
 
 def _no_skill(figures: Figures) -> Iterator[Finding]:
-    floor = figures.focus.do_nothing[-1]
-    f1 = figures.focus.metrics[floor.metric]
-    if figures.focus.wrong and floor.value > 0 and (f1.value <= floor.value or f1.low <= floor.value):
+    model, floor = figures.focus, figures.focus.do_nothing[-1]
+    f1 = model.metrics[floor.metric].value
+    unclear = all(model.metrics[one.metric].low <= one.value for one in model.do_nothing)
+    if model.wrong and floor.value > 0 and (f1 <= floor.value or unclear):
         always = "giving every label" if floor.answer is None else f"always answering {quoted(floor.answer)}"
-        how = "no better" if f1.value <= floor.value else "not clearly better"
-        scores = f"{METRICS[floor.metric].title} is {percent(f1.value)} against {percent(floor.value)}"
-        yield Finding(f"{quoted(figures.focus_name)} is {how} than {always}: {scores}.", "mistakes")
+        how = f"{'scores no' if f1 <= floor.value else 'is not clearly'} better than {always}"
+        scores = f"{METRICS[floor.metric].title} is {percent(f1)} against {percent(floor.value)}"
+        yield Finding(f"{quoted(model.name)} {how}: {scores}.", "mistakes")
 
 
 def _worse(figures: Figures) -> Iterator[Finding]:
@@ -94,29 +94,30 @@ def _weak_segments(figures: Figures) -> Iterator[Finding]:
 
 
 def _weakest(figures: Figures) -> Iterator[Finding]:
-    model, ranked = figures.focus, weakest_first(figures.task, figures.focus)
-    c = model.classes[figures.positive] if figures.positive is not None else next(iter(ranked), None)
-    if c is None or not c.fp + c.fn:
+    ranked = weakest_first(figures.task, figures.focus)
+    c = ranked[0] if figures.positive is None else figures.focus.classes[figures.positive]
+    if not c.fp + c.fn:
         return
-    label = quoted(c.name)
-    misses = f"it misses {c.fn:,} of {plural(c.support, 'example')} of {label}"
-    alarms = f"{c.fp:,} of its {plural(c.tp + c.fp, 'answer')} of {label} {agree(c.fp, 'is', 'are')} wrong"
-    if c.fn == c.fp or 0.8 < c.fn / max(c.fp, 0.5) < 1.25:
-        cause = f"Misses and false alarms are about equally common: {misses}, and {alarms}."
-    else:
-        cause = (
-            f"Misses are the larger problem: {misses}."
-            if c.fn > c.fp
-            else f"False alarms are the larger problem: {alarms}."
-        )
     if figures.positive is not None:
-        yield Finding(cause, "mistakes")
+        yield Finding(_cause(c, f" of {class_name(c.name)}", class_name(c.name)), "mistakes")
         return
-    f1 = c.metrics["f1"].value
-    tied = sum(other.metrics["f1"].value == f1 for other in ranked) > 1
-    which = "among the weakest" if tied else f"the weakest {figures.class_noun}"
-    judged = " with enough examples to judge" if any(other.metrics["f1"].value < f1 for other in ranked) else ""
-    yield Finding(f"{label} is {which}{judged}, with an F1 of {percent(f1)}. {cause}", "classes")
+    f1, scores = c.metrics["f1"].value, [other.metrics["f1"].value for other in ranked]
+    which = "among the weakest" if scores.count(f1) > 1 else f"the weakest {figures.class_noun}"
+    which += " with enough examples to judge" if min(scores) < f1 else ""
+    weakest = f"{capital(class_name(c.name))} is {which}, with an F1 of {percent(f1)}."
+    yield Finding(f"{weakest} {_cause(c, '', 'it')}", "classes")
+
+
+def _cause(c: ClassResult, of_class: str, answer: str) -> str:
+    misses = f"the model misses {c.fn:,} of {plural(c.support, 'example')}{of_class}"
+    alarms = f"the model says {answer} {plural(c.tp + c.fp, 'time')}, and is wrong in {c.fp:,}"
+    if 0.8 * c.fp < c.fn < 1.25 * c.fp:
+        return f"Misses and false alarms are about equally common: {misses}, and raises {plural(c.fp, 'false alarm')}."
+    return (
+        f"Misses are the larger problem: {misses}."
+        if c.fn > c.fp
+        else f"False alarms are the larger problem: {alarms}."
+    )
 
 
 def _threshold(figures: Figures) -> Iterator[Finding]:
@@ -130,7 +131,7 @@ def _threshold(figures: Figures) -> Iterator[Finding]:
 
 def _confusion(figures: Figures) -> Iterator[Finding]:
     if figures.task.kind == "multiclass":
-        counts = figures.focus.confusion.query("actual != predicted")["count"].head(2).tolist()
+        counts = figures.focus.mistaken["count"].head(2).tolist()
         if counts and counts[0] > 1:
             which = "One of the commonest mistakes" if counts[1:] == counts[:1] else "The commonest mistake"
             yield Finding(f"{which}: {confusions(figures.task, figures.focus, 1)[0]}", "mistakes")
@@ -145,8 +146,6 @@ def _overconfident(figures: Figures) -> Iterator[Finding]:
 
 
 def _too_few(figures: Figures) -> Iterator[Finding]:
-    if few := [quoted(c.name) for c in figures.focus.classes.values() if c.too_few]:
-        yield Finding(
-            f"{listing(few, 3)} {agree(len(few), 'has', 'have')} too few examples to judge (under {FEW_EXAMPLES}).",
-            "classes",
-        )
+    if few := [class_name(c.name) for c in figures.focus.classes.values() if c.too_few]:
+        which = f"{capital(listing(few, 3))} {agree(len(few), 'has', 'have')}"
+        yield Finding(f"{which} too few examples to judge (under {FEW_EXAMPLES}).", "classes")

@@ -7,7 +7,7 @@ from f1report.analysis.results import ClassResult, Comparison
 from f1report.metrics.definition import Metric
 from f1report.metrics.overall import ANSWERED
 from f1report.metrics.per_class import F1
-from f1report.text import percent, quoted
+from f1report.text import class_name, percent, quoted
 
 
 class Regression(NamedTuple):
@@ -59,7 +59,7 @@ def regressions(figures: Figures, comparison: Comparison) -> list[Regression]:
             old, new = (side.classes[label].metrics[F1.key].value for side in sides)
             found.append(
                 Regression(
-                    f"on {quoted(label)}", F1, old, new, "classes", _cause(*(side.classes[label] for side in sides))
+                    f"on {class_name(label)}", F1, old, new, "classes", _cause(*(side.classes[label] for side in sides))
                 )
             )
     for column, values in comparison.segments.items():

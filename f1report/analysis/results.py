@@ -139,6 +139,10 @@ class ModelResult(Result):
     mistakes: tuple[Example, ...] = ()
     broken: tuple[Example, ...] = ()
 
+    @property
+    def mistaken(self) -> pd.DataFrame:
+        return self.confusion[self.confusion["actual"] != self.confusion["predicted"]]
+
 
 @dataclass(frozen=True)
 class Comparison:

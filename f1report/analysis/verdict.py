@@ -7,7 +7,7 @@ from f1report.analysis.evaluation import Figures
 from f1report.analysis.regressions import movement, regressions
 from f1report.analysis.results import FEW_EXAMPLES, SMALL_SEGMENT, Comparison, Standing, Verdict
 from f1report.metrics import METRICS
-from f1report.text import agree, capital, listing, percent, plural, quoted
+from f1report.text import agree, capital, class_name, listing, percent, plural, quoted
 
 _RELATION = {"better": "is better than", "worse": "is worse than", "unclear": "is too close to call against"}
 
@@ -32,7 +32,7 @@ def _alone(figures: Figures) -> str:
     if figures.positive is None or not (c := model.classes[figures.positive]).support:
         right = "gets every label right" if figures.task.multilabel else "is right"
         return f"{who} {right} on {percent(1 - model.wrong / model.rows)} of {plural(model.rows, 'example')}."
-    label = quoted(c.name)
+    label = class_name(c.name)
     if not c.tp:
         return f"{who} finds no example of {label}: it misses {agree(c.fn, 'the only one', f'all {c.fn:,}')}."
     precision, recall = (percent(c.metrics[key].value) for key in ("precision", "recall"))

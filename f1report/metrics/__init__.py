@@ -1,6 +1,6 @@
 """Every metric. One that is listed here is computed, explained, compared and open to gates."""
 
-from f1report.metrics.averages import overall_forms
+from f1report.metrics.averages import averages_of, of_positive
 from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
 from f1report.metrics.overall import OVERALL_METRICS
 from f1report.metrics.per_class import CLASS_METRICS
@@ -8,7 +8,11 @@ from f1report.metrics.probability import PROBABILITY_METRICS
 from f1report.metrics.ranking import RANKING_METRICS
 from f1report.predictions import Task
 
-LABEL_METRICS = (*(form for metric in CLASS_METRICS for form in overall_forms(metric)), *OVERALL_METRICS)
+LABEL_METRICS = (
+    *map(of_positive, CLASS_METRICS),
+    *OVERALL_METRICS,
+    *(average for metric in CLASS_METRICS for average in averages_of(metric)),
+)
 METRICS: dict[str, Metric] = {m.key: m for m in (*LABEL_METRICS, *RANKING_METRICS, *PROBABILITY_METRICS)}
 
 

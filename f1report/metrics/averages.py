@@ -1,6 +1,5 @@
 """The ways in which a metric of one class becomes a metric of the whole table."""
 
-from collections.abc import Iterator
 from dataclasses import fields
 
 import numpy as np
@@ -17,7 +16,7 @@ def summed(metric: ClassMetric, c: Counts, weights: Floats | Flags) -> Floats:
     return c.total(np.nan_to_num(metric.compute(c.classes).value) * weights)
 
 
-def _of_positive(metric: ClassMetric) -> LabelMetric:
+def of_positive(metric: ClassMetric) -> LabelMetric:
     shared = {field.name: getattr(metric, field.name) for field in fields(Metric)}
     shared["applies"] = lambda task: task.positive is not None and metric.applies(task)
     return LabelMetric(
@@ -85,7 +84,5 @@ def _micro(metric: ClassMetric) -> LabelMetric:
     )
 
 
-def overall_forms(metric: ClassMetric) -> Iterator[LabelMetric]:
-    yield _of_positive(metric)
-    for average in metric.averages:
-        yield {"macro": _macro, "micro": _micro, "weighted": _weighted}[average](metric)
+def averages_of(metric: ClassMetric) -> list[LabelMetric]:
+    return [{"macro": _macro, "micro": _micro, "weighted": _weighted}[average](metric) for average in metric.averages]

@@ -63,13 +63,13 @@ def text_bytes(text: Array) -> tuple[Ints, Ints]:
 
 
 def tidy(text: Array) -> Array:
-    """Surrounding spaces and Unicode composition never matter."""
+    """Surrounding spaces, no-break spaces and Unicode composition never matter."""
     data = text_bytes(text)[1] if len(text) else np.empty(0)
     if not len(data) or (data.min() > ord(" ") and data.max() < 128):
         return text
     text = pc.utf8_trim(text, _SPACE)
     foreign = pc.invert(pc.string_is_ascii(text))
-    composed = [unicodedata.normalize("NFC", cell) for cell in text.filter(foreign).to_pylist()]
+    composed = [unicodedata.normalize("NFC", cell).replace("\u00a0", " ") for cell in text.filter(foreign).to_pylist()]
     return pc.replace_with_mask(text, foreign, pa.array(composed, pa.string())) if composed else text
 
 

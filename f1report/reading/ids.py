@@ -51,13 +51,15 @@ def _hashed(starts: Ints, padded: Ints) -> Ints:
     at, left = starts[:-1].astype(np.intp), np.diff(starts)
     digest = left.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     live: slice | Ints = slice(None)
-    while len(at):
-        mixed = digest[live] ^ (words[at] & _MASKS[np.minimum(left, 8)])
-        for odd in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+    while True:
+        mixed = digest[live] ^ (words[at] & _MASKS.take(left, mode="clip"))
+        for odd in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # the constants of SplitMix64
             mixed *= np.uint64(odd)
             mixed ^= mixed >> np.uint64(31)
         digest[live] = mixed
-        if not (longer := left > 8).all():
+        if not (longer := left > 8).any():
+            break
+        if not longer.all():
             live = np.flatnonzero(longer) if isinstance(live, slice) else live[longer]
             at, left = at[longer], left[longer]
         at, left = at + 8, left - 8

@@ -95,7 +95,8 @@ def labelled(part: Part, options: Options, multilabel: bool, notes: list[str]) -
     missing = missing_texts(options)
     if multilabel and not label_sets.holds_lists(part.truth):
         missing.remove("")  # in text, that is the empty set
-    gap = np.array([spelled(text) in missing for text in part.truth.categories.tolist()])[part.truth.codes]
+    codes = [code for code, text in enumerate(part.truth.categories.tolist()) if spelled(text) in missing]
+    gap = np.isin(part.truth.codes, codes, kind="sort")
     if gap.any() and (count := np.sum((gap & part.filled) * (1 if part.counts is None else part.counts))):
         verbs = agree(count, "has no true label and was", "have no true label and were")
         notes.append(f"{plural(count, 'row')} {verbs} left out.")

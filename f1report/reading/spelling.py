@@ -76,6 +76,11 @@ def _unwrapped(text: str) -> str:
     return spelled(text)
 
 
+def loosened(text: str) -> str:
+    """What is left without case, width, enclosing quotes and a final full stop."""
+    return _unwrapped(unicodedata.normalize("NFKC", text)).casefold()
+
+
 class Matcher:
     """Finds the one class that a text stands for, trying ever looser readings."""
 
@@ -85,7 +90,7 @@ class Matcher:
             str,
             spelled,
             _unwrapped,
-            _unwrapped if match_case else lambda text: _unwrapped(text).casefold(),
+            _unwrapped if match_case else loosened,
             lambda text: as_code(_unwrapped(text)),
         ]
         self._indexes: dict[Callable[[str], object], dict[object, list[int]]] = {}

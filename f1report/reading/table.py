@@ -16,7 +16,7 @@ from f1report.reading.cells import as_text, is_list, tidy, tidy_texts
 from f1report.reading.vocabulary import squash
 from f1report.text import quoted
 
-SAMPLE_ROWS, BATCH_ROWS = 1000, 1 << 18
+SAMPLE_ROWS, BATCH_ROWS = 1000, 1 << 16
 T = TypeVar("T")
 Batch = dict[str, Any]  # column -> Arrow array
 Batches = Callable[[Sequence[str]], Iterable[Callable[[], Batch]]]  # each is parsed when called, in any thread

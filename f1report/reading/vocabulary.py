@@ -46,7 +46,7 @@ UNIT = re.compile(
     r"(?i)[(\[<].*[)\]>]|[-=+: ]+|%|n/?a|units?|str(ing)?|text|int(eger)?\d*|float\d*|number|bool(ean)?|label|class"
     r"|categor(y|ical)"
 )
-REMARK = re.compile(r"(?i)[#*(©].*|[-=+| ]{3,}|.*\S: .*|\S+( +\S+){2,}|end( of \w+)?")
+REMARK = re.compile(r"(?i)[#*(©`].*|[-=+| ]{3,}|.*\S: .*|\S+( +\S+){2,}|end( of \w+)?")
 
 _ID = _names("id uid uuid guid filename image_path file_path path")
 _ID_ENDING = re.compile(r"(?i:[\s._-]id)$|[a-z]I[dD]$")

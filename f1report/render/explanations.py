@@ -16,7 +16,7 @@ from f1report.metrics.counts import Outcomes
 from f1report.metrics.definition import Metric, Terms
 from f1report.metrics.per_class import F1, PRECISION, RECALL
 from f1report.metrics.ranking import RANKING_METRICS
-from f1report.text import number, percent, plural, points, quoted
+from f1report.text import class_name, number, percent, plural, points, quoted
 
 _FIELD = re.compile(r"\{([^{}:]+)(?::([^{}]+))?\}")
 
@@ -35,7 +35,7 @@ class Explanation:
 
 
 def question(e: Figures, metric: Metric) -> str:
-    return metric.question.replace("{label}", "a class" if e.positive is None else quoted(e.positive))
+    return metric.question.replace("{label}", "a class" if e.positive is None else class_name(e.positive))
 
 
 def _explain(
@@ -44,7 +44,7 @@ def _explain(
     def filled(found: re.Match[str]) -> str:
         term, style = found.groups()
         if term == "label":
-            return quoted(label)
+            return class_name(label)
         amount = value if term == "value" else float(terms[term])
         if style:
             return percent(amount) if style == "%" else plural(amount, style)
@@ -118,7 +118,7 @@ def why_averages_differ(e: Figures) -> Iterator[str]:
         )
         yield (
             f"Here macro F1 is {points(abs(macro - weighted))} points {side} weighted F1, because smaller classes tend "
-            f"to do {how}. For one, {quoted(c.name)} has an F1 of {percent(c.metrics['f1'].value)} and is "
+            f"to do {how}. For one, {class_name(c.name)} has an F1 of {percent(c.metrics['f1'].value)} and is "
             f"{percent(c.support / examples)} of the weighted average, "
             f"but {percent(1 / len(classes))} of the macro one."
         )

@@ -37,9 +37,7 @@ class Matrix:
 def drawn_classes(e: Figures) -> list[int]:
     """The positive class first. Of many classes, those in the commonest mistakes."""
     count, positive = len(e.task.classes), [] if e.task.positive is None else [e.task.positive]
-    mistakes = (
-        e.focus.confusion.query("actual != predicted")[["actual", "predicted"]].head(100).to_numpy().ravel().tolist()
-    )
+    mistakes = e.focus.mistaken[["actual", "predicted"]].head(100).to_numpy().ravel().tolist()
     wanted = [*positive, *(mistakes if count > MOST_CLASSES + 1 else []), *range(min(count, MOST_CLASSES + 1))]
     return [code for code in dict.fromkeys(wanted) if code < count][: MOST_CLASSES + (count == MOST_CLASSES + 1)]
 

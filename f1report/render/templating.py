@@ -57,6 +57,7 @@ def _environment(kind: str) -> Environment:
     )
     wording = (
         text.quoted,
+        text.class_name,
         text.bare,
         text.printable,
         text.percent,

@@ -16,6 +16,7 @@ from tests.helpers import frame, outcomes, refusal, result, value, write
         ("01", "1"),
         ("é", "e\u0301"),
         ("cat", " CAT "),
+        ("not cat", "not\u00a0cat"),
         ("cat", "'Cat'."),
         ("cat", "“cat.”"),
     ],
@@ -67,6 +68,13 @@ def test_case():
     assert result(mixed, ignore_case=True)["classes"] == ["ham", "spam"]
     assert len(result(mixed, ignore_case=False)["classes"]) == 3
     assert outcomes(result("y_true,y_pred / a,a / A,A / c,C / C,C"))["c"] == (0, 0, 1)
+
+
+@pytest.mark.parametrize("stray", ["ham.", "'ham'", "\uff48\uff41\uff4d"])
+def test_a_stray_spelling_in_the_truth_never_becomes_a_class_in_silence(stray):
+    table = frame(["spam", "ham", "ham", stray], ["spam", "ham", "ham", "ham"])
+    assert "--ignore-case" in refusal(table)
+    assert result(table, ignore_case=True)["classes"] == ["ham", "spam"]
 
 
 def test_na_is_a_class_only_when_it_acts_like_one():

@@ -17,33 +17,40 @@ from f1report.reading.vocabulary import INDEX
 def read_parquet(file: File) -> Table:
     import pyarrow.parquet  # only here, since it slows every start
 
-    parquet = pyarrow.parquet.ParquetFile(file.seekable(), pre_buffer=False)
-    names = parquet.schema_arrow.names
-    return _arrow(file, names, lambda chosen, rows: parquet.iter_batches(rows, columns=[names[p] for p in chosen]))
+    def read(positions: list[int], rows: int, coded: Sequence[str] = ()) -> Iterator[Any]:
+        parquet = pyarrow.parquet.ParquetFile(file.seekable(), pre_buffer=False, read_dictionary=coded)
+        return iter(parquet.iter_batches(rows, columns=[names[p] for p in positions], use_threads=False))
+
+    names = pyarrow.parquet.read_schema(file.seekable()).names
+    first: Any = next(read(list(range(len(names))), SAMPLE_ROWS), None)
+    # Text that repeats is stored as a dictionary, and is far quicker to read as one.
+    texts = (f.name for f in (first.schema if first else ()) if f.type in (pa.string(), pa.large_string()))
+    coded = [name for name in texts if names.count(name) == 1 and 2 * len(first[name].unique()) < len(first)]
+    return _arrow(file, names, first, partial(read, rows=BATCH_ROWS, coded=coded))
 
 
 def read_feather(file: File) -> Table:
-    def read(positions: list[int], _: int) -> Iterator[Any]:
+    def read(positions: list[int]) -> Iterator[Any]:
         reader = pa.ipc.open_file(file.seekable(), options=pa.ipc.IpcReadOptions(included_fields=positions))
         return (batch for batch in map(reader.get_batch, range(reader.num_record_batches)) if len(batch))
 
-    return _arrow(file, pa.ipc.open_file(file.seekable()).schema.names, read)
+    names = pa.ipc.open_file(file.seekable()).schema.names
+    return _arrow(file, names, next(read(list(range(len(names)))), None), read)
 
 
-def _arrow(file: File, stored_names: list[str], read: Callable[[list[int], int], Iterator[Any]]) -> Table:
-    """`read` gives record batches of the columns at some positions."""
+def _arrow(file: File, stored_names: list[str], first: Any, read: Callable[[list[int]], Iterator[Any]]) -> Table:
+    """`first` is the first record batch, if any. `read` gives them all, for the columns at some positions."""
     names = distinct_names(stored_names)
 
     def flat(positions: list[int], batch: Any) -> Batch:
         batch.validate(full=True)  # Arrow trusts a file's offsets, and a damaged one would crash the process
         return flattened({names[p]: array for p, array in zip(positions, batch.columns, strict=True)})
 
-    first = next(read(list(range(len(names))), SAMPLE_ROWS), None)
     heads = [] if first is None else [flat([p], first.select([p])[:SAMPLE_ROWS]) for p in range(len(names))]
 
     def batches(columns: Sequence[str]) -> Iterator[Callable[[], Batch]]:
         positions = [p for p, head in enumerate(heads) if head.keys() & set(columns)]
-        for batch in read(positions, BATCH_ROWS):
+        for batch in read(positions):
             yield partial(lambda batch: chosen(flat(positions, batch), columns), batch)
 
     return Table(file.name, {name: array for head in heads for name, array in head.items()}, batches)
@@ -63,7 +70,7 @@ def read_npy(file: File) -> Table:
         return in_memory(file.name, {name: to_array(array[name]) for name in array.dtype.names})
     values = to_array(array.ravel())
     if len(values) > len(array):
-        values = pa.FixedSizeListArray.from_arrays(values, array.shape[1])
+        return in_memory(file.name, {"scores": pa.FixedSizeListArray.from_arrays(values, array.shape[1])})
     return in_memory(file.name, {"label": values})
 
 

@@ -1,6 +1,5 @@
 """Delimited text: its dialect and its header, found from the first lines."""
 
-import io
 from itertools import islice
 
 from f1report.reading.files import File
@@ -11,17 +10,21 @@ from f1report.reading.table import SAMPLE_ROWS, Table
 _NO_DELIMITER = "\x1f"
 _DELIMITERS = ("\t", ";", "|", ",", " ", _NO_DELIMITER)
 _MOSTLY = 0.9
+_FEWEST_LINES = 100  # however long they are
 
 
 def read_delimited(file: File, expected: Expected) -> Table:
     with file.text() as stream:
-        lines = list(islice(io.StringIO(stream.read(BLOCK) + stream.readline()), SAMPLE_ROWS))
+        lines = list(islice(stream, _FEWEST_LINES))
+        lines += stream.readlines(BLOCK // 16)[: SAMPLE_ROWS - _FEWEST_LINES]
     if "\0" in "".join(lines[:5]):
-        raise file.error("this is not UTF-8 text. If it is UTF-16, add --encoding utf-16.")
+        raise file.error("it holds NUL characters, so it is not plain text. If it is UTF-16, add --encoding utf-16.")
     if not any(line.strip(',;|" \t\n') for line in lines):
         raise file.error("the file is empty.")
     plain_text = file.suffix != ".csv"
-    delimiter = max(_DELIMITERS, key=lambda d: _fit(list(Dialect(d).reader(lines[:100])), d, expected, plain_text))
+    delimiter = max(
+        _DELIMITERS, key=lambda d: _fit(list(Dialect(d).reader(lines[:_FEWEST_LINES])), d, expected, plain_text)
+    )
     dialect = Dialect(delimiter)
     # Tab-separated text is often written with no quoting at all.
     if (

@@ -41,7 +41,10 @@ class Header:
 
 def width(row: list[str]) -> int:
     """Without trailing empty cells."""
-    return next((len(row) - i for i, cell in enumerate(reversed(row)) if cell.strip()), 0)
+    size = len(row)
+    while size and not row[size - 1].strip():
+        size -= 1
+    return size
 
 
 def find_header(grid: Grid, expected: Expected, plain_text: bool = False) -> Header:

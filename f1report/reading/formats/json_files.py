@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
+from f1report.errors import InputError
 from f1report.reading.cells import one_array
 from f1report.reading.files import File
 from f1report.reading.formats.grid import Expected
@@ -27,7 +28,15 @@ def read_json(file: File, expected: Expected) -> Table:
         if first.rstrip().endswith(("}", "]")) and rest.lstrip().startswith(("{", "[")):
             return read_json_lines(file)
         text = first + rest + stream.read()
-    return in_memory(file.name, flattened(_columns(json.loads(text), expected)))
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise _not_json(file, error.lineno, error) from error
+    return in_memory(file.name, flattened(_columns(data, expected)))
+
+
+def _not_json(file: File, line: int, error: json.JSONDecodeError) -> InputError:
+    return file.error(f"line {line:,} is not valid JSON ({error.msg}). The file may be cut off.")
 
 
 def _columns(data: Any, expected: Expected) -> Batch:
@@ -111,5 +120,5 @@ def _by_python(file: File, text: str, first_line: int) -> Batch:
         try:
             records += [json.loads(line)] if line.strip() else []
         except json.JSONDecodeError as error:
-            raise file.error(f"line {number:,} is not JSON ({error.msg}). The file may be cut off.") from error
+            raise _not_json(file, number, error) from error
     return from_records(records)

@@ -9,7 +9,7 @@ from f1report.errors import InputError, choices
 from f1report.options import Options
 from f1report.reading.cells import GAPS, tidy_texts
 from f1report.reading.labels.pairs import conventional_positive, usual_partner
-from f1report.reading.spelling import Matcher, as_code, natural_order, spelled
+from f1report.reading.spelling import Matcher, as_code, loosened, natural_order, spelled
 from f1report.text import listing, quoted
 
 Frequencies = Mapping[str, int]
@@ -107,7 +107,7 @@ class Classes:
         booleans = all(label.casefold() in ("true", "false", "0", "1") for label in counts)
         spellings = defaultdict(list)
         for label in sorted(counts, key=lambda label: (booleans and not label.isdigit(), -counts[label], label)):
-            spellings[as_code(label) if booleans else label.casefold()].append(label)
+            spellings[as_code(label) if booleans else loosened(label)].append(label)
         clashes = [same for same in spellings.values() if same[1:]]
         if clashes and not booleans and self._case_matters(clashes, said):
             return labels
@@ -117,11 +117,11 @@ class Classes:
     def _case_matters(self, clashes: list[list[str]], said: set[str]) -> bool:
         example = listing(map(quoted, clashes[0]))
         if self.options.ignore_case:
-            self.notes.append(f"Classes that differ only in case were merged, such as {example}.")
+            self.notes.append(f"Classes that differ only in case or punctuation were merged, such as {example}.")
             return False
         if self.options.ignore_case is None and not any(len(said.intersection(same)) > 1 for same in clashes):
             raise InputError(
-                f"{self.source}: the truth holds {example}, which differ only in case. "
+                f"{self.source}: the truth holds {example}, which differ only in case or punctuation. "
                 "Add --ignore-case if they are one class, or --match-case if they are not."
             )
         return True

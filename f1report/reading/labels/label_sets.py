@@ -49,13 +49,17 @@ def unpack_indicators(cells: pd.Categorical, multilabel: bool | None) -> pd.Cate
     )
 
 
+def _may_hold_lists(cells: pd.Categorical) -> bool:
+    return bool(cells.categories.str.startswith((ITEM, "[")).any())
+
+
 def holds_lists(cells: pd.Categorical) -> bool:
-    return all(list_items(cell) is not None for cell in frequencies(cells) if cell) and len(cells.categories) > 1
+    return _may_hold_lists(cells) and all(list_items(cell) is not None for cell in frequencies(cells) if cell)
 
 
 def as_one_label(cells: pd.Categorical) -> pd.Categorical:
     """A list of one is that label, and a longer list is a label of its own."""
-    if not cells.categories.str.startswith((ITEM, "[")).any():
+    if not _may_hold_lists(cells):
         return cells
     lists = ((cell, list_items(cell)) for cell in cells.categories.tolist())
     return relabelled(

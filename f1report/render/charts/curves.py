@@ -6,11 +6,21 @@ from f1report.analysis.results import FEW_EXAMPLES, Curves, ModelResult
 from f1report.metrics import METRICS
 from f1report.render.cells import shown_models
 from f1report.render.charts.drawing import Spec
-from f1report.render.charts.figure import PRECISION, RECALL, Figure, Key, class_dots, drawn_of, model_legend
+from f1report.render.charts.figure import (
+    BEST_MODELS,
+    PRECISION,
+    RECALL,
+    Figure,
+    Key,
+    class_dots,
+    drawn_of,
+    model_legend,
+)
 from f1report.render.charts.plots import Dot, Line, Scale, plane
-from f1report.render.styles import DRAWN_MODELS, GUIDE, MARKER, METRIC_LINES, model_styles
-from f1report.text import capital, percent, plural, printable, quoted
+from f1report.render.styles import GUIDE, MARKER, METRIC_LINES, model_styles
+from f1report.text import capital, class_name, percent, plural, printable, quoted
 
+_MOST_MODELS = 4
 _DIAGONAL = Line([(0, 0), (1, 1)], GUIDE)
 
 
@@ -33,16 +43,16 @@ def cuts(e: Figures) -> Figure | None:
 
 
 def _with_curves(e: Figures) -> list[tuple[ModelResult, Curves]]:
-    return [(model, model.curves) for model in shown_models(e, DRAWN_MODELS) if model.curves]
+    return [(model, model.curves) for model in shown_models(e, _MOST_MODELS) if model.curves]
 
 
 def _curve_figure(e: Figures, key: str, how: str, spec: Spec) -> Figure:
     models, label, metric = [model for model, _ in _with_curves(e)], e.example_class, METRICS[key]
     values = {model.name: model.classes[label].metrics[key].value for model in models}
     best = max(values, key=values.__getitem__)
-    title = f"For {quoted(label)}, {metric.title} is {metric.show(values[best])}"
+    title = f"For {class_name(label)}, {metric.title} is {metric.show(values[best])}"
     title += f" at best, with {quoted(best)}" if len(set(values.values())) > 1 else ""
-    how += f" A marker is how a model answers now.{drawn_of(DRAWN_MODELS, len(e.models), 'model', 'best')}"
+    how += f" A marker is how a model answers now.{drawn_of(_MOST_MODELS, len(e.models), 'model', BEST_MODELS)}"
     return Figure(title, how, spec, model_legend(e, models, "both"))
 
 
@@ -67,7 +77,7 @@ def roc(e: Figures) -> Figure | None:
 
 
 def calibration(e: Figures) -> Figure | None:
-    if not (models := [model for model in shown_models(e, DRAWN_MODELS) if model.calibration]):
+    if not (models := [model for model in shown_models(e, _MOST_MODELS) if model.calibration]):
         return None
     styles, lines, dots = model_styles(e), [_DIAGONAL], []
     for model in models:

@@ -12,6 +12,7 @@ from f1report.render.charts.plots import Dot, Scale
 from f1report.render.styles import Style, model_styles
 from f1report.text import bare, percent, plural, printable, quoted
 
+BEST_MODELS, NEEDIEST = "the best, and the baseline", "those that most need a look"
 Swatch = Literal["dot", "line", "both"]
 RECALL, PRECISION = Scale("Recall: share of the class found"), Scale("Precision: share of answers right")
 
@@ -39,7 +40,7 @@ def model_legend(e: Figures, models: Sequence[ModelResult], swatch: Swatch) -> l
 
 
 def drawn_of(drawn: int, total: int, noun: str, which: str) -> str:
-    return f" Of {plural(total, noun)}, the {drawn:,} {which} are drawn." if drawn < total else ""
+    return f" This shows {drawn:,} of {plural(total, noun)}: {which}." if drawn < total else ""
 
 
 def class_dots(c: ClassResult, style: Style, name: str, labelled: bool = True) -> list[Dot]:

@@ -18,7 +18,7 @@ from f1report.render.styles import GUIDE, INK, MUTED, Style
 from f1report.text import printable
 
 WIDTH, FONT = 400, 13  # a phone shows it at 358 px, where the text is still over 11 px
-_MOST_LABELS = 20
+_MOST_LABELS = 10
 _COLOR, _TEXT = alt.Color("color:N", scale=None), alt.Text("text:N")
 _CONFIG = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
@@ -136,9 +136,13 @@ def plane(x: Scale, y: Scale, lines: Sequence[Line], dots: Sequence[Dot] = (), h
         for order, (a, b) in enumerate(line.points)
         if not math.isnan(b)
     ]
-    labels = _placed(dots, x, y, width, height)
-    for line in (line for line in lines if line.end_label):
-        labels.append({"x": width + 6, "y": height * (1 - y.share(line.points[-1][1])), "text": line.end_label})
+    # A line that reaches the right edge is named in the margin, and any other where there is room by its end.
+    ends = [Dot(*line.points[-1], line.style, "", line.end_label) for line in lines if line.end_label]
+    inside = [end._replace(y=end.y + 0.03 * (y.high - y.low)) for end in ends if not math.isclose(end.x, x.high)]
+    named = [dot._replace(label="") if number >= _MOST_LABELS else dot for number, dot in enumerate(dots)]
+    labels = _placed([*named, *inside], x, y, width, height)
+    for end in (end for end in ends if math.isclose(end.x, x.high)):
+        labels.append({"x": width + 6, "y": height * (1 - y.share(end.y)), "text": end.label})
     dashes = {"domain": list(range(len(lines))), "range": [list(line.style.dash) for line in lines]}
     strokes = alt.StrokeDash("line:N", scale=dashes, legend=None), alt.StrokeWidth("width:Q", scale=None)
     position = x.of(alt.X, "x"), y.of(alt.Y, "y")
@@ -155,11 +159,11 @@ def _placed(dots: Sequence[Dot], x: Scale, y: Scale, width: int, height: int) ->
     """Labels for the earliest dots that have room beside them. The others keep their hover text."""
     spots = [(width * x.share(dot.x), height * (1 - y.share(dot.y))) for dot in dots]
     taken, labels = [(a - 5, b - 5, a + 5, b + 5) for a, b in spots], []
-    for dot, (a, b) in list(zip(dots, spots, strict=True))[:_MOST_LABELS]:
+    for dot, (a, b) in zip(dots, spots, strict=True):
         if not (size := text_width(text := fitted(dot.label, 130))):
             continue
         for left, middle in ((a + 8, b), (a - 8 - size, b), (a - size / 2, b + 15), (a - size / 2, b - 15)):
-            box = (left, middle - 8, left + size, middle + 8)
+            box = (left - 2, middle - 8, left + size + 2, middle + 8)
             inside = box[0] >= 0 and box[1] >= -10 and box[2] <= width and box[3] <= height
             if inside and not any(box[0] < t[2] and t[0] < box[2] and box[1] < t[3] and t[1] < box[3] for t in taken):
                 taken.append(box)

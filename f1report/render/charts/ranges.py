@@ -7,7 +7,7 @@ from f1report.metrics import METRICS
 from f1report.metrics.definition import Metric
 from f1report.render.cells import ordered_classes, ordered_segments, ranked_models, shown_models, span
 from f1report.render.charts.drawing import Spec
-from f1report.render.charts.figure import Figure, drawn_of, model_legend
+from f1report.render.charts.figure import BEST_MODELS, NEEDIEST, Figure, drawn_of, model_legend
 from f1report.render.charts.plots import Interval, Row, interval_rows
 from f1report.render.styles import model_styles
 from f1report.text import capital, percent, plural, printable, quoted
@@ -59,7 +59,7 @@ def models(e: Figures) -> Figure | None:
     how = "The dot is the score, and the line is how far chance could move it."
     if all(comparison.paired for comparison in e.comparisons):
         how += " Lines can overlap even when a gap is real, since the verdict compares the models example by example."
-    return Figure(title, how + drawn_of(_MOST_MODELS, len(e.models), "model", "best, with the baseline,"), overview(e))
+    return Figure(title, how + drawn_of(_MOST_MODELS, len(e.models), "model", BEST_MODELS), overview(e))
 
 
 def classes(e: Figures) -> Figure | None:
@@ -76,7 +76,7 @@ def classes(e: Figures) -> Figure | None:
         f"F1 is {least} for every {e.class_noun}" if least == most else f"F1 runs from {least} to {most} across {count}"
     )
     how = f"A long line means few examples, and so less certainty.{_whose(e)}"
-    how += drawn_of(len(rows), len(e.task.classes), e.class_noun, "that most need a look")
+    how += drawn_of(len(rows), len(e.task.classes), e.class_noun, NEEDIEST)
     return Figure(title, how, interval_rows(rows, *_axis(f1)), model_legend(e, shown, "dot"))
 
 
@@ -93,5 +93,5 @@ def segments(e: Figures, column: str) -> Figure:
         else f"{next(iter(lagging), 'No segment')} lags the rest"
     )
     how = f"Small segments have long lines, so a low dot alone proves little.{_whose(e)}"
-    how += drawn_of(len(rows), len(ordered), "segment", "that most need a look")
+    how += drawn_of(len(rows), len(ordered), "segment", NEEDIEST)
     return Figure(f"{title} beyond chance", how, interval_rows(rows, *_axis(metric)), model_legend(e, shown, "dot"))

@@ -1,0 +1,78 @@
+name: Model report
+
+on: pull_request
+
+permissions:
+  contents: read
+  pull-requests: write
+
+concurrency:
+  group: model-report-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+
+jobs:
+  report:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 2 # the merge commit and its parents
+          persist-credentials: false
+
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+
+      - name: Install
+        env:
+          SOURCE: ${{ vars.F1REPORT_SOURCE }}
+        run: pip install "$SOURCE" # and whatever predict.py needs
+
+      - name: Predict with the target branch and with this change
+        run: |
+          git worktree add --detach "$RUNNER_TEMP/base" HEAD^1
+          (cd "$RUNNER_TEMP/base" && python predict.py "$GITHUB_WORKSPACE/main.csv")
+          python predict.py proposed.csv
+
+      - name: Evaluate
+        id: evaluate
+        run: |
+          status=0
+          f1report main.csv proposed.csv -o report.html -o summary.md --fail-if-worse || status=$?
+          echo "status=$status" >> "$GITHUB_OUTPUT"
+          # A failed gate (1) is published first. Bad input (2) has nothing to publish.
+          test "$status" -le 1
+
+      - uses: actions/upload-artifact@v7
+        id: upload
+        with:
+          path: report.html
+          archive: false
+
+      - name: Publish the job summary
+        env:
+          URL: ${{ steps.upload.outputs.artifact-url }}
+        run: |
+          printf '\n[**Full report**](%s)\n' "$URL" >> summary.md
+          cat summary.md >> "$GITHUB_STEP_SUMMARY"
+
+      - name: Comment, or update the earlier comment
+        if: github.event.pull_request.head.repo.full_name == github.repository
+        continue-on-error: true # some bots' pull requests have a read-only token too
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+        run: |
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("<!-- f1report -->"))) | .id'
+          earlier=$(gh api "$issues/$NUMBER/comments" --paginate --jq "$ours" | tail -n 1)
+          if [ -n "$earlier" ]; then
+            gh api "$issues/comments/$earlier" --method PATCH --field body=@summary.md --silent
+          else
+            gh api "$issues/$NUMBER/comments" --method POST --field body=@summary.md --silent
+          fi
+
+      - name: Fail if a gate failed
+        env:
+          STATUS: ${{ steps.evaluate.outputs.status }}
+        run: exit "$STATUS"
