@@ -58,7 +58,7 @@ def command(
     files: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILES...",
+            metavar="FILES",
             show_default=False,
             help="Prediction files, the baseline first. A folder of part files is one input, and - is standard input.",
         ),
@@ -78,9 +78,9 @@ def command(
     ] = 0,
     show: Annotated[Texts, output_("COL", "A column to show for those rows. Repeatable.")] = None,
     truth: Annotated[Text, column("COL", "The true label.")] = None,
-    pred: Annotated[Texts, column("COL", "The prediction. Several are one model each.")] = None,
+    pred: Annotated[Texts, column("COL", "The prediction. Repeat it to compare several models.")] = None,
     score: Annotated[
-        Texts, column("COL", "The score. Several are one per class, or one model each. '' for none.")
+        Texts, column("COL", "The score. Repeat it for each class, or for each model. '' for none.")
     ] = None,
     id: Annotated[Text, column("COL", "The row's identity. '' joins by position.")] = None,
     model: Annotated[Text, column("COL", "One model per value of this column. '' for none.")] = None,
@@ -107,7 +107,10 @@ def command(
     ] = None,
     name: Annotated[Texts, judging("TEXT", "The models' names, in order. Repeatable.")] = None,
     baseline: Annotated[Text, judging("NAME", "The model to compare with. Default: the first.")] = None,
-    metric: Annotated[Text, judging("KEY", "The headline metric, such as accuracy or roc_auc. Default: F1.")] = None,
+    metric: Annotated[
+        Text,
+        judging("KEY", "The headline metric, such as accuracy, mcc, roc_auc or log_loss. Default: f1 or macro_f1."),
+    ] = None,
     beta: Annotated[float | None, judging("B", "Also report F-beta: 2 favours recall, 0.5 precision.")] = None,
     threshold: Annotated[float | None, judging("T", "Predict from the score at this cut.")] = None,
     require: Annotated[

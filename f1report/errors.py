@@ -18,4 +18,4 @@ def choices(wanted: str, known: Iterable[str], what: str) -> str:
     by_folded = {option.casefold(): option for option in known}
     near = get_close_matches(wanted.casefold(), by_folded, n=1)
     guess = f"Did you mean {quoted(by_folded[near[0]])}? " if near else ""
-    return f"{guess}The {what} are {listing(map(quoted, by_folded.values()), most=25)}."
+    return f"{guess}The {what} are {listing(map(quoted, by_folded.values()), most=30)}."

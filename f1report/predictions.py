@@ -138,9 +138,15 @@ class Origin:
     """How one file was read."""
 
     name: str
+    model: str
     rows: int
     columns: dict[str, tuple[str, ...]]  # role -> columns
     checksum: str | None
+
+    @property
+    def title(self) -> str:
+        """Files of one name differ by their models' names."""
+        return self.name if self.name.startswith(self.model) else f"{self.name} ({self.model})"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from f1report.analysis.evaluation import Evaluation, Figures
 from f1report.analysis.examples import wrong_rows
 from f1report.analysis.findings import findings, weakest_first
 from f1report.analysis.gates import judge_gates, parse_rule
-from f1report.analysis.headline import choose_headline, main_f1
+from f1report.analysis.headline import choose_headline, main_f1, unmet_need
 from f1report.analysis.measuring import Measures
 from f1report.analysis.patterns import PatternTable
 from f1report.analysis.results import ModelResult
@@ -79,10 +79,7 @@ def _measure(predictions: Predictions, headline: Metric) -> Sequence[Measures]:
         found |= {model.name: Measures(predictions.task, model, table, headline) for model in sharing}
     for name, model in found.items():
         if headline.key not in model.result.metrics:
-            needs = "probabilities" if "roc_auc" in model.result.metrics else "scores"
-            raise InputError(
-                f"--metric {headline.key} needs {needs}, and {quoted(name)} has none. Name them with --score."
-            )
+            raise InputError(f"{quoted(name)}: --metric {unmet_need(predictions.task, headline)}")
     return [found[model.name] for model in predictions.models]
 
 

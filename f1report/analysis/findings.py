@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from f1report.analysis.evaluation import Figures
 from f1report.analysis.regressions import regressions, segment_name
-from f1report.analysis.results import FEW_EXAMPLES, CalibrationBin, ClassResult, Finding, ModelResult, Result
+from f1report.analysis.results import FEW_EXAMPLES, ClassResult, Finding, ModelResult, Result
 from f1report.metrics import METRICS
 from f1report.predictions import Task
 from f1report.text import agree, capital, class_name, listing, percent, plural, points, quoted
@@ -15,7 +15,7 @@ _WORTH_A_MENTION = 0.01  # a smaller gain or gap may be real, but is not worth a
 
 
 def findings(figures: Figures) -> tuple[Finding, ...]:
-    kinds = (_no_skill, _worse, _weak_segments, _weakest, _threshold, _confusion, _overconfident, _too_few)
+    kinds = (_no_skill, _worse, _weak_segments, _weakest, _threshold, _confusion, _miscalibrated, _too_few)
     return tuple(islice(chain.from_iterable(kind(figures) for kind in kinds), MOST))
 
 
@@ -40,29 +40,28 @@ def confusions(task: Task, model: ModelResult, most: int) -> list[str]:
 
 def calibration_sentence(figures: Figures, model: ModelResult) -> str:
     """About the bin that adds most to the calibration error."""
-
-    def weight(b: CalibrationBin) -> tuple[bool, float]:
-        return b.size >= FEW_EXAMPLES, b.size * abs(b.stated - b.happened)
-
-    worst = max(model.calibration, key=weight)
+    worst = max(model.calibration, key=lambda b: (b.size >= FEW_EXAMPLES, b.size * abs(b.stated - b.happened)))
     who, stated, happened = quoted(model.name), percent(worst.stated, 0), percent(worst.happened, 0)
     if figures.task.multilabel:
-        return f"When {who} puts a label’s chance at {stated}, the label applies {happened} of the time."
+        return f"Of the labels that {who} rates {stated} likely, {happened} apply."
     if figures.positive is not None and "roc_auc" in model.metrics:
-        label = class_name(figures.positive)
-        return f"When {who} puts the chance of {label} at {stated}, it is so {happened} of the time."
+        return f"Of the examples that {who} rates {stated} likely to be {class_name(figures.positive)}, {happened} are."
     return f"When {who} says it is {stated} sure, it is right {happened} of the time."
+
+
+def _who(figures: Figures) -> str:
+    return quoted(figures.focus_name) if figures.comparisons else "the model"
 
 
 def _no_skill(figures: Figures) -> Iterator[Finding]:
     model, floor = figures.focus, figures.focus.do_nothing[-1]
-    f1 = model.metrics[floor.metric].value
+    f1, title = model.metrics[floor.metric].value, METRICS[floor.metric].title
     unclear = all(model.metrics[one.metric].low <= one.value for one in model.do_nothing)
     if model.wrong and floor.value > 0 and (f1 <= floor.value or unclear):
-        always = "giving every label" if floor.answer is None else f"always answering {quoted(floor.answer)}"
-        how = f"{'scores no' if f1 <= floor.value else 'is not clearly'} better than {always}"
-        scores = f"{METRICS[floor.metric].title} is {percent(f1)} against {percent(floor.value)}"
-        yield Finding(f"{quoted(model.name)} {how}: {scores}.", "mistakes")
+        always = "giving every label" if floor.answer is None else f"always answering {class_name(floor.answer)}"
+        how = "lower" if f1 < floor.value else "no better" if f1 == floor.value else "not clearly better"
+        scores = f"{title} is {percent(f1)} against {percent(floor.value)}"
+        yield Finding(f"{capital(_who(figures))} scores {how} than {always}: {scores}.", "mistakes")
 
 
 def _worse(figures: Figures) -> Iterator[Finding]:
@@ -70,82 +69,83 @@ def _worse(figures: Figures) -> Iterator[Finding]:
         return
     drops = [drop for drop in regressions(figures, comparison) if drop.where != "overall"]
     for drop in drops[:2]:
-        worse = f"{quoted(comparison.model)} is worse {drop.where}, by more than chance explains"
+        worse = f"{_who(figures)} is worse {drop.where}, by more than chance explains"
         yield Finding(f"{worse}: {drop.change}.{drop.cause}", drop.section)
     if rest := drops[2:]:
-        yield Finding(f"It is also worse {listing((drop.where for drop in rest), 4)}.", rest[0].section)
+        yield Finding(f"{_who(figures)} is also worse {listing((drop.where for drop in rest), 4)}.", rest[0].section)
 
 
 def _weak_segments(figures: Figures) -> Iterator[Finding]:
     metric = figures.segment_metric
     weak = [
-        (segment.against_rest.estimate.value * metric.sign, segment_name(column, value), segment)
+        (segment_name(column, value), segment)
         for column, values in figures.focus.segments.items()
         for value, segment in values.items()
         if segment.against_rest.verdict == "worse"
     ]
     if weak:
-        _, where, segment = min(weak, key=lambda found: found[0])
-        others = (
-            f" {plural(len(weak) - 1, 'other segment')} also {agree(len(weak) - 1, 'lags', 'lag')}." if weak[1:] else ""
-        )
+        where, segment = max(weak, key=lambda found: abs(found[1].against_rest.estimate.value))
+        others = len(weak) - 1
+        also = f" {plural(others, 'other segment')} also {agree(others, 'lags', 'lag')}." if others else ""
         values = f"{metric.show(segment.metrics[metric.key].value)}, against {metric.show(segment.rest)} elsewhere"
-        yield Finding(f"It does worse where {where}: {metric.title} is {values}.{others}", "segments")
+        lagging = f"{capital(_who(figures))} does worse where {where}"
+        yield Finding(f"{lagging}: {metric.title} is {values}.{also}", "segments")
 
 
 def _weakest(figures: Figures) -> Iterator[Finding]:
-    ranked = weakest_first(figures.task, figures.focus)
+    ranked, who = weakest_first(figures.task, figures.focus), _who(figures)
     c = ranked[0] if figures.positive is None else figures.focus.classes[figures.positive]
     if not c.fp + c.fn:
         return
+    label = class_name(c.name)
     if figures.positive is not None:
-        yield Finding(_cause(c, f" of {class_name(c.name)}", class_name(c.name)), "mistakes")
+        yield Finding(_commoner_mistake(c, who), "mistakes")
         return
     f1, scores = c.metrics["f1"].value, [other.metrics["f1"].value for other in ranked]
     which = "among the weakest" if scores.count(f1) > 1 else f"the weakest {figures.class_noun}"
     which += " with enough examples to judge" if min(scores) < f1 else ""
-    weakest = f"{capital(class_name(c.name))} is {which}, with an F1 of {percent(f1)}."
-    yield Finding(f"{weakest} {_cause(c, '', 'it')}", "classes")
+    misses, alarms = f"misses {c.fn:,} of its {plural(c.support, 'example')}", f"raises {plural(c.fp, 'false alarm')}"
+    cause = listing(kind for count, kind in sorted([(c.fn, misses), (c.fp, alarms)], reverse=True) if count)
+    yield Finding(f"{capital(label)} is {which}, with an F1 of {percent(f1)}: {who} {cause}.", "classes")
 
 
-def _cause(c: ClassResult, of_class: str, answer: str) -> str:
-    misses = f"the model misses {c.fn:,} of {plural(c.support, 'example')}{of_class}"
-    alarms = f"the model says {answer} {plural(c.tp + c.fp, 'time')}, and is wrong in {c.fp:,}"
-    if 0.8 * c.fp < c.fn < 1.25 * c.fp:
-        return f"Misses and false alarms are about equally common: {misses}, and raises {plural(c.fp, 'false alarm')}."
-    return (
-        f"Misses are the larger problem: {misses}."
-        if c.fn > c.fp
-        else f"False alarms are the larger problem: {alarms}."
-    )
+def _commoner_mistake(c: ClassResult, who: str) -> str:
+    label = class_name(c.name)
+    if c.fn > c.fp:
+        return f"Misses outnumber false alarms: {who} overlooks {percent(c.fn / c.support)} of the examples of {label}."
+    which = "False alarms outnumber misses" if c.fp > c.fn else "False alarms are as common as misses"
+    return f"{which}: when {who} says {label}, it is wrong {percent(c.fp / (c.tp + c.fp))} of the time."
 
 
 def _threshold(figures: Figures) -> Iterator[Finding]:
     advice = figures.focus.threshold
     if advice and advice.gain.verdict == "better" and advice.gain.estimate.value >= _WORTH_A_MENTION:
-        gain = f"raise {METRICS[advice.metric].title} by about {points(advice.gain.estimate.value)} points"
-        yield Finding(
-            f"Cutting the model’s score at {advice.best.threshold} would {gain}, with no retraining.", "thresholds"
-        )
+        instead = "" if advice.in_use.threshold is None else f" instead of {advice.in_use.threshold}"
+        gain = f"raise its {METRICS[advice.metric].title} by about {points(advice.gain.estimate.value)} points"
+        change = f"Letting {_who(figures)} decide at a score of {advice.best.threshold}{instead}"
+        yield Finding(f"{change} would {gain}, with no retraining.", "thresholds")
 
 
 def _confusion(figures: Figures) -> Iterator[Finding]:
-    if figures.task.kind == "multiclass":
-        counts = figures.focus.mistaken["count"].head(2).tolist()
-        if counts and counts[0] > 1:
-            which = "One of the commonest mistakes" if counts[1:] == counts[:1] else "The commonest mistake"
-            yield Finding(f"{which}: {confusions(figures.task, figures.focus, 1)[0]}", "mistakes")
+    counts = figures.focus.mistaken["count"].head(2).tolist()
+    if figures.task.kind == "multiclass" and counts and counts[0] > 1:
+        which = "One of the commonest mistakes" if counts[1:] == counts[:1] else "The commonest mistake"
+        yield Finding(f"{which}: {confusions(figures.task, figures.focus, 1)[0]}", "mistakes")
 
 
-def _overconfident(figures: Figures) -> Iterator[Finding]:
+def _miscalibrated(figures: Figures) -> Iterator[Finding]:
     if figures.focus.calibration and figures.focus.metrics["ece"].low > 3 * _WORTH_A_MENTION:
-        yield Finding(
-            f"Its confidence cannot be taken at face value. {calibration_sentence(figures, figures.focus)}",
-            "thresholds",
-        )
+        example = calibration_sentence(figures, figures.focus)
+        yield Finding(f"Probabilities cannot be taken at face value. {example}", "thresholds")
 
 
 def _too_few(figures: Figures) -> Iterator[Finding]:
-    if few := [class_name(c.name) for c in figures.focus.classes.values() if c.too_few]:
-        which = f"{capital(listing(few, 3))} {agree(len(few), 'has', 'have')}"
-        yield Finding(f"{which} too few examples to judge (under {FEW_EXAMPLES}).", "classes")
+    if few := [c for c in figures.focus.classes.values() if c.too_few]:
+        names = capital(listing((class_name(c.name) for c in few), 3))
+        sentence = f"{names} {agree(len(few), 'has', 'have')} too few examples to judge (under {FEW_EXAMPLES})."
+        ranked = weakest_first(figures.task, figures.focus)
+        judged = [c.metrics["f1"].value for c in ranked if not c.too_few]
+        if figures.headline.key == "macro_f1" and 0 < len(judged) < len(ranked):
+            without = percent(sum(judged) / len(judged))
+            sentence += f" Without {agree(len(few), 'it', 'them')}, macro F1 would be {without}, and more certain."
+        yield Finding(sentence, "classes")

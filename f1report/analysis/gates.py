@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from f1report.analysis.evaluation import Figures
-from f1report.analysis.headline import find_metric
+from f1report.analysis.headline import find_metric, unmet_need
 from f1report.analysis.regressions import regressions, segment_name
 from f1report.analysis.results import Comparison, Estimate, Gate, ModelResult
 from f1report.errors import InputError, choices
-from f1report.metrics import METRICS
 from f1report.metrics.definition import Metric
 from f1report.options import Options
 from f1report.text import capital, quoted
@@ -53,12 +52,10 @@ def judge_gates(figures: Figures, rules: list[Rule], options: Options) -> Iterat
 
 def _require(figures: Figures, rule: Rule, model: ModelResult) -> Gate:
     places, metric = _places(figures, rule, model), rule.metric
-    if not places or any(metric.key not in metrics for metrics in places.values()):
-        known = next(iter(places.values()), {})
-        raise InputError(
-            f"--require {quoted(rule.text)} has nothing to judge: {quoted(model.name)} has no {metric.key} there. "
-            f"{_lacking(figures, rule)}{choices(metric.key, known, 'metrics there')}"
-        )
+    if any(metric.key not in metrics for metrics in places.values()):
+        per_class = rule.scope is not None and "=" not in rule.scope and metric.key in model.metrics
+        why = f"{metric.key} is no metric of one class." if per_class else unmet_need(figures.task, metric)
+        raise InputError(f"--require {quoted(rule.text)} has nothing to judge for {quoted(model.name)}: {why}")
     values = {where: metrics[metric.key] for where, metrics in places.items()}
     # Undefined first, then the furthest on the wrong side.
     towards = 1 if ">" in rule.test else -1
@@ -76,12 +73,6 @@ def _require(figures: Figures, rule: Rule, model: ModelResult) -> Gate:
         detail = f"{nearest}{value}{where}" if nearest else f"{metric.title}{where} is {value}"
         return Gate(rule.text, model.name, True, f"{capital(detail)}.")
     return Gate(rule.text, model.name, False, _some([_shortfall(rule, where, values[where]) for where in failed]))
-
-
-def _lacking(figures: Figures, rule: Rule) -> str:
-    if rule.scope is None and figures.positive is None and f"macro_{rule.metric.key}" in METRICS:
-        return f"Name a class with --positive or as {rule.metric.key}[CLASS], or use macro_{rule.metric.key}. "
-    return ""
 
 
 def _places(figures: Figures, rule: Rule, model: ModelResult) -> dict[str, dict[str, Estimate]]:

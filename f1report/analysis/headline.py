@@ -1,14 +1,16 @@
 """Which metric leads the report."""
 
+from dataclasses import replace
+
 from f1report.errors import InputError, choices
 from f1report.metrics import METRICS
 from f1report.metrics.definition import LabelMetric, Metric
 from f1report.predictions import Task
-from f1report.text import quoted
+from f1report.text import listing, quoted
 
 
 def find_metric(key: str, option: str) -> Metric:
-    if (metric := METRICS.get(key.strip().lower().replace("-", "_"))) is None:
+    if (metric := METRICS.get(key.strip().lower().replace("-", "_").removesuffix("_score"))) is None:
         raise InputError(f"{option} names an unknown metric, {quoted(key)}. {choices(key, METRICS, 'metrics')}")
     return metric
 
@@ -19,12 +21,21 @@ def main_f1(task: Task) -> LabelMetric:
     return metric
 
 
+def unmet_need(task: Task, metric: Metric) -> str:
+    """What would make a metric available."""
+    if not isinstance(metric, LabelMetric):
+        return f"{metric.key} needs scores or probabilities for every row; name them with --score."
+    if not metric.applies(replace(task, positive=0)) and metric.applies(replace(task, beta=1, positive=0)):
+        return f"{metric.key} needs --beta."
+    if metric.of_positive and task.positive is None:
+        average = f", or use macro_{metric.key}" if f"macro_{metric.key}" in METRICS else ""
+        classes = listing(map(quoted, task.classes))
+        return f"{metric.key} is about one class: choose among {classes} with --positive{average}."
+    return f"{metric.key} does not apply {'to label sets' if task.multilabel else 'when a row has one label'}."
+
+
 def choose_headline(task: Task, key: str | None) -> Metric:
     metric = main_f1(task) if key is None else find_metric(key, "--metric")
     if not metric.applies(task):
-        usable = [m.key for m in METRICS.values() if isinstance(m, LabelMetric) and m.applies(task)]
-        raise InputError(
-            f"--metric {metric.key} does not apply here. The metrics of one class need --positive, and F-beta needs "
-            f"--beta. Without those there are: {', '.join(usable)}."
-        )
+        raise InputError(f"--metric {unmet_need(task, metric)}")
     return metric

@@ -186,3 +186,8 @@ class Verdict:
     errors: str
     do_nothing: str
     cautions: tuple[str, ...]
+
+    @property
+    def reasons(self) -> list[str]:
+        """What follows the headline in plain text."""
+        return [*filter(None, [self.advice]), self.evidence, *self.cautions]

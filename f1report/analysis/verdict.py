@@ -9,8 +9,6 @@ from f1report.analysis.results import FEW_EXAMPLES, SMALL_SEGMENT, Comparison, S
 from f1report.metrics import METRICS
 from f1report.text import agree, capital, class_name, listing, percent, plural, quoted
 
-_RELATION = {"better": "is better than", "worse": "is worse than", "unclear": "is too close to call against"}
-
 
 def verdict(figures: Figures) -> Verdict:
     shared = _errors(figures), _do_nothing(figures), tuple(_cautions(figures))
@@ -44,13 +42,15 @@ def _level(figures: Figures) -> str:
     if not estimate.defined:
         return f"{capital(metric.title)} is undefined: {metric.undefined}."
     value, low, high = map(metric.show, estimate)
+    meaning = f", which counts every {figures.class_noun} equally," if metric.key.startswith("macro_") else ""
+    level = f"Its {metric.title}{meaning} is {value}."
     if not estimate.has_range:
-        return f"Its {metric.title} is {value}. There are too few examples to say how far off that may be."
-    return f"Its {metric.title} is {value}. Allowing for chance, the true figure is likely between {low} and {high}."
+        return f"{level} There are too few examples to say how far off that may be."
+    return f"{level} Allowing for chance, the true figure is likely between {low} and {high}."
 
 
 def _places(weak: list[str]) -> str:
-    return listing(weak) if len(weak) < 3 else f"{weak[0]} and in {len(weak) - 1:,} other places"
+    return " and worse ".join(weak) if len(weak) < 3 else f"{weak[0]} and in {len(weak) - 1:,} other places"
 
 
 def _of_two(comparison: Comparison, weak: list[str]) -> str:
@@ -59,7 +59,7 @@ def _of_two(comparison: Comparison, weak: list[str]) -> str:
         close = f"{new} and {old} are too close to call"
         return f"{close} overall, but {new} is worse {_places(weak)}." if weak else f"{close}."
     but = f" overall, but worse {_places(weak)}" if weak and outcome == "better" else ""
-    return f"{new} {_RELATION[outcome]} {old}{but}."
+    return f"{new} is {outcome} than {old}{but}."
 
 
 def _of_many(figures: Figures, standing: Standing, weak: list[str]) -> str:
@@ -82,10 +82,8 @@ def _evidence(figures: Figures, comparison: Comparison) -> str:
     old, new = (figures.by_name[side].metrics[metric.key].value for side in (comparison.baseline, comparison.model))
     moved = f"{capital(movement(metric, old, new))}."
     if figures.standing:
-        relation = (
-            f"{quoted(comparison.model)} {_RELATION[difference.verdict]} the baseline, {quoted(figures.baseline)}"
-        )
-        moved = f"{relation}: {movement(metric, old, new)}."
+        switch = f"From the baseline, {quoted(figures.baseline)}, to {quoted(comparison.model)}"
+        moved = f"{switch}, {movement(metric, old, new)}."
     if difference.verdict != "unclear":
         least, most = map(metric.show_gap, sorted(map(abs, difference.estimate[1:])))
         kind = "gain" if difference.verdict == "better" else "loss"
@@ -93,9 +91,7 @@ def _evidence(figures: Figures, comparison: Comparison) -> str:
     if figures.focus.rows < FEW_EXAMPLES or not 0 < difference.smallest_gap < metric.range[1] - metric.range[0]:
         return f"{moved} There are too few examples to tell a real gap from chance."
     gap = f"{metric.show_gap(difference.smallest_gap)}{metric.gap_unit}"
-    return (
-        f"{moved} {'This' if old == new else 'That may be chance: this'} test set can only show a gap of {gap} or more."
-    )
+    return f"{moved} A gap under {gap} is too small for this test set to tell from chance."
 
 
 def _advice(figures: Figures, comparison: Comparison, weak: list[str]) -> str:
@@ -115,9 +111,17 @@ def _errors(figures: Figures) -> str:
     model, baseline = figures.focus, figures.by_name[figures.baseline]
     who, examples = quoted(model.name) if figures.comparisons else "It", plural(model.rows, "example")
     wrong = "gets a label wrong" if figures.task.multilabel else "is wrong"
-    sentence = f"{who} makes no mistake on {examples}"
-    if model.wrong:
-        sentence = f"{who} {wrong} on {model.wrong:,} of {examples}{_odds(model.wrong / model.rows)}"
+    sentence = (
+        f"{who} {wrong} on {model.wrong:,} of {examples}" if model.wrong else f"{who} makes no mistake on {examples}"
+    )
+    c = model.classes[figures.positive or figures.example_class]
+    if figures.positive is not None and c.support and model.wrong:
+        # When positives are rare, "1 in 1,000" would reassure about a model that misses them all.
+        misses = f"{c.fn:,} of the {c.support:,}" if c.fn else "none"
+        alarms = plural(c.fp, "false alarm") if c.fp else "no false alarm"
+        sentence += f": for {class_name(c.name)}, it misses {misses} and raises {alarms}"
+    elif model.wrong and model.rows >= SMALL_SEGMENT:
+        sentence += _odds(model.wrong / model.rows)
     if figures.comparisons and baseline.rows == model.rows:
         return f"{sentence}. {quoted(baseline.name)} {wrong} on {f'{baseline.wrong:,}' if baseline.wrong else 'none'}."
     return f"{sentence}."
@@ -151,4 +155,4 @@ def _cautions(figures: Figures) -> Iterator[str]:
         effect = "Those count as wrong but not as false alarms, which can flatter precision."
         yield f"There is no valid answer for {listing(gaps, 3)}. {effect}"
     if figures.focus.rows < SMALL_SEGMENT:
-        yield f"With only {plural(figures.focus.rows, 'example')}, there are too few to judge a model reliably."
+        yield f"The test set has only {plural(figures.focus.rows, 'example')}: too few to judge a model reliably."

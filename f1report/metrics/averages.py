@@ -54,11 +54,11 @@ def _weighted(metric: ClassMetric) -> LabelMetric:
         key=f"weighted_{metric.key}",
         title=f"weighted {metric.title}",
         compute=lambda c: divide(summed(metric, c, sizes(c)), c.micro.support),
-        terms=lambda c: {top: summed(metric, c, sizes(c)), "examples": c.micro.support},
+        terms=lambda c: {top: summed(metric, c, sizes(c)), "true labels": c.micro.support},
         applies=metric.applies,
         question=f"{metric.in_general}, with larger classes counting for more?",
-        formula=f"{{{top}}} / {{examples}}",
-        reading=f"With each class counted by its share of the {{examples:example}}, {metric.title} is {{value}}.",
+        formula=f"{{{top}}} / {{true labels}}",
+        reading=f"With each class counted by its share of the {{true labels:true label}}, {metric.title} is {{value}}.",
         misleads="A rare class can fail completely and barely move it.",
         undefined=_ANY_CLASS,
     )
@@ -79,7 +79,7 @@ def _micro(metric: ClassMetric) -> LabelMetric:
         question=f"{metric.in_general}, with all classes pooled?",
         formula=metric.formula,
         reading="Over all classes together the model found {TP}, missed {FN} and raised {FP:false alarm}.",
-        misleads="The largest classes decide it. With one label an example, it is usually accuracy by another name.",
+        misleads="The largest classes decide it. With one label per example, it is usually accuracy by another name.",
         undefined=metric.undefined,
     )
 

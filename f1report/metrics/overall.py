@@ -154,7 +154,7 @@ SAMPLES_F1 = LabelMetric(
     question="For a typical example, how well do the given labels match the true ones?",
     formula="{sum of each example’s F1} / {examples}",
     reading="Worked out for each example alone and averaged over {examples:example}, F1 is {value}.",
-    misleads="An example that has no labels scores 0 even when the model rightly gives none.",
+    misleads="An example with no labels scores 0 even when the model rightly gives none, so many of those make it low.",
 )
 
 OVERALL_METRICS = (ACCURACY, BALANCED_ACCURACY, MCC, KAPPA, ANSWERED, SUBSET_ACCURACY, HAMMING_LOSS, SAMPLES_F1)

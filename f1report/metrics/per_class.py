@@ -17,7 +17,7 @@ PRECISION = ClassMetric(
     question="When the model says {label}, how often is it right?",
     in_general="When the model names a class, how often is it right",
     formula="{TP} / ({TP} + {FP})",
-    reading="It said {label} {said:time} and was right {TP:time}.",
+    reading="It said {label} on {said:example} and was right on {TP}.",
     misleads="A model that speaks up only when it is certain has high precision, however much it misses.",
     undefined="never predicted",
 )
@@ -68,7 +68,7 @@ SPECIFICITY = ClassMetric(
     in_every_class=False,
     question="Of everything that is not {label}, how much does the model rightly pass over?",
     formula="{TN} / ({TN} + {FP})",
-    reading="Of {others:other example}, it passed over {TN} and wrongly called {FP} {label}.",
+    reading="Of {others:other example}, it passed over {TN} and raised {FP:false alarm}.",
     misleads="When the class is rare, a specificity near 100% can still mean more false alarms than finds.",
     undefined="no examples of any other class",
 )

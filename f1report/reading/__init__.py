@@ -23,7 +23,7 @@ def read(inputs: Any, options: Options) -> Predictions:
     with ThreadPoolExecutor(1) as pool:
         checksums = {s: pool.submit(s.checksum) for s in (*given, truth) if s}
         found = extractions(given, truth, {*index_names, *index_names.values()}, options)
-        origins = tuple(Origin(s.shown_name, e.size, e.used, checksums[s].result()) for s, e in found.items())
+        origins = tuple(Origin(s.shown_name, s.model, e.size, e.used, checksums[s].result()) for s, e in found.items())
     tables = [extraction.table for extraction in found.values()]
     notes = [f"{quoted(s.shown_name)} {note}" for s, e in found.items() for note in e.table.notes]
     notes += [f"Only rows where {quoted(condition)} were used." for condition in options.where]

@@ -15,6 +15,8 @@ def hints(task: Task, tables: Sequence[Table], used: set[str], options: Options)
     if len(task.classes) == 2 and task.positive is None and not task.multilabel:
         classes = " or ".join(map(quoted, task.classes))
         yield f"If the aim is to find {classes}, say which with --positive to get that class’s own F1."
+    if task.kind != "binary" and all(map(str.isdigit, task.classes)):
+        yield "The classes are numbers. --class-names puts their names in the report."
     taken = {*map(squash, (*used, *options.where_columns)), *KNOWN, *MODEL}
     unused = {c: t.sample(c) for t in tables[:2] for c in [c for c in t.columns if squash(c) not in taken][:50]}
     if not options.by and (segments := [column for column, cells in unused.items() if _is_segment(cells)]):

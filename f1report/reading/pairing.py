@@ -15,7 +15,7 @@ from f1report.reading.rows.joining import comparable_ids, positions
 from f1report.reading.rows.parts import SHOWN_ID, Part
 from f1report.reading.segments import segmentations
 from f1report.reading.vocabulary import id_rank
-from f1report.text import plural, quoted
+from f1report.text import listing, plural, quoted
 
 
 def paired_models(encoded: Sequence[Encoded], options: Options, notes: list[str]) -> tuple[Model, ...]:
@@ -46,7 +46,11 @@ def _test_sets(encoded: Sequence[Encoded], notes: list[str]) -> list[list[Encode
     if test_sets[1:] and any(model.part.counts is not None for model in encoded):
         notes.append("Separate counts cannot be paired. Count the rows once, with a prediction column for each model.")
     elif test_sets[1:]:
-        notes.append("The files share neither ids nor an order of true labels, so they count as different test sets.")
+        sizes = listing(f"{members[0].part.size:,}" for members in test_sets)
+        notes.append(
+            f"The files ({sizes} rows) share neither ids nor an order of true labels, so they count as different test "
+            "sets. If they hold the same examples, save an id column in each: pairing shows much smaller gaps."
+        )
     return test_sets
 
 

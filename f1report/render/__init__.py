@@ -24,6 +24,8 @@ def prepare(suffixes: Collection[str], options: Options) -> None:
     """Refuses what cannot be written before any work is done, and starts the chart renderer if it will be needed."""
     if options.open and ".html" not in suffixes:
         raise InputError("--open needs an HTML report. Add -o report.html.")
+    if options.to and suffixes and ".eml" not in suffixes:
+        raise InputError("--to addresses an email draft. Add -o mail.eml.")
     if options.to:
         from f1report.render.addresses import addresses
 

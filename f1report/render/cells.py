@@ -18,7 +18,9 @@ def span(metric: Metric, estimate: Estimate) -> str:
     if not estimate.has_range:
         return "too few examples for a range"
     low, high = metric.show(estimate.low), metric.show(estimate.high)
-    return f"{low.removesuffix('%')}{'–' if estimate.low >= 0 else ' to '}{high}"
+    if low.startswith(">") or high.startswith("<"):  # both ends are too near the end of the scale to tell apart
+        return low.replace(">", "over ") if low.startswith(">") else high.replace("<", "under ")
+    return f"{low.removesuffix('%')}{'–' if low[0].isdigit() and high[0].isdigit() else ' to '}{high}"
 
 
 def change(metric: Metric, difference: Difference) -> str:

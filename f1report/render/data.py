@@ -32,7 +32,7 @@ def to_dict(e: Evaluation) -> dict[str, Any]:
         "excluded": e.excluded,
         "headline": e.headline.key,
         "segment_metric": e.segment_metric.key,
-        "verdict": plain(" ".join([v.headline, v.evidence, *v.cautions])),
+        "verdict": plain(" ".join([v.headline, *v.reasons])),
         "findings": [plain(finding.sentence) for finding in e.findings],
         "models": [_model(e, model) for model in e.models],
         "comparisons": [_comparison(e, comparison) for comparison in e.comparisons],

@@ -35,7 +35,13 @@ class Explanation:
 
 
 def question(e: Figures, metric: Metric) -> str:
-    return metric.question.replace("{label}", "a class" if e.positive is None else class_name(e.positive))
+    if e.positive is not None:
+        return metric.question.replace("{label}", class_name(e.positive))
+    return _in_terms_of(e, metric.question.replace("{label}", "a class"))
+
+
+def _in_terms_of(e: Figures, sentence: str) -> str:
+    return sentence.replace("classes", "labels").replace("class", "label") if e.task.multilabel else sentence
 
 
 def _explain(
@@ -51,7 +57,7 @@ def _explain(
         return metric.show(value) if term == "value" else number(amount)
 
     top, bottom = (_FIELD.sub(r"\1", re.sub(r"^\((.*)\)$", r"\1", side)) for side in metric.formula.split(" / "))
-    worked, reading = "", f"Here it is undefined: {metric.undefined}."
+    worked, reading = "", f"It is undefined here ({metric.undefined})."
     if not math.isnan(value):
         worked, reading = (
             f"{_FIELD.sub(filled, metric.formula)} = {metric.show(value)}",
@@ -109,7 +115,7 @@ def why_averages_differ(e: Figures) -> Iterator[str]:
     elif max(abs(macro - weighted), abs(micro - weighted)) < _ALIKE:
         equal = len({c.support for c in classes}) == 1
         why = "the classes are equally common" if equal else "large and small classes do about equally well"
-        yield f"Here they nearly agree, because {why}."
+        yield f"Here they {'agree' if macro == weighted == micro else 'nearly agree'}, because {why}."
     if abs(macro - weighted) >= _ALIKE:
         side, how, sign = ("below", "worse", 1) if macro < weighted else ("above", "better", -1)
         smaller = (c for c in classes if c.support * len(classes) < examples)

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from f1report.analysis.evaluation import Figures
 from f1report.analysis.results import ModelResult
+from f1report.predictions import Ints
 
 MOST_CLASSES = 10
 _REST = -1
+_ROOM = 70  # characters across the top
 _OUTCOMES = {
     (0, 0): "found (TP)",
     (0, 1): "missed (FN)",
@@ -29,43 +33,60 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Matrix:
-    columns: list[str]
-    rows: list[tuple[str, list[Cell]]]
+    columns: list[tuple[str, str]]  # a letter or "", and a name; the rows have the same
+    rows: list[list[Cell]]
     undrawn: int
 
 
-def drawn_classes(e: Figures) -> list[int]:
+def matrices(e: Figures, models: Sequence[ModelResult]) -> dict[str, Matrix]:
+    """They show the same classes on the same colour scale."""
+    drawn = _drawn_classes(e)
+    codes = {model.name: _codes(e, model, drawn) for model in models}
+    counts = {model.name: _counts(e, model, *codes[model.name]) for model in models}
+    # Mistakes have a scale of their own, or the diagonal would wash them all out.
+    worst = max(counts[name][_kinds(*codes[name]) == "wrong"].max(initial=1) for name in counts)
+    return {name: _matrix(e, *codes[name], counts[name], worst) for name in counts}
+
+
+def _drawn_classes(e: Figures) -> list[int]:
     """The positive class first. Of many classes, those in the commonest mistakes."""
     count, positive = len(e.task.classes), [] if e.task.positive is None else [e.task.positive]
-    mistakes = e.focus.mistaken[["actual", "predicted"]].head(100).to_numpy().ravel().tolist()
-    wanted = [*positive, *(mistakes if count > MOST_CLASSES + 1 else []), *range(min(count, MOST_CLASSES + 1))]
-    return [code for code in dict.fromkeys(wanted) if code < count][: MOST_CLASSES + (count == MOST_CLASSES + 1)]
+    if count <= MOST_CLASSES + 1:  # pooling one class would save nothing
+        return list(dict.fromkeys([*positive, *range(count)]))
+    mistaken = e.focus.mistaken[["actual", "predicted"]].head(100).to_numpy().ravel().tolist()
+    return [code for code in dict.fromkeys([*positive, *mistaken, *range(count)]) if code < count][:MOST_CLASSES]
 
 
-def matrix(e: Figures, model: ModelResult, drawn: Sequence[int]) -> Matrix:
-    invalid, undrawn = e.task.invalid, len(e.task.classes) - len(drawn)
+def _codes(e: Figures, model: ModelResult, drawn: list[int]) -> tuple[list[int], list[int]]:
+    """Of the rows, and of the columns."""
+    rows = drawn + [_REST] * (len(drawn) < len(e.task.classes))
+    return rows, rows + sorted(set(model.confusion["predicted"]) & {e.task.invalid, e.task.invalid + 1})
+
+
+def _counts(e: Figures, model: ModelResult, rows: list[int], columns: list[int]) -> Ints:
     actual, predicted, count = model.confusion.to_numpy().T
-    extra = [code for code in (invalid, invalid + 1) if code in predicted]
-    rows = [*drawn, *[_REST] * bool(undrawn)]
-    columns = [*rows, *extra]
-    place = np.full(invalid + 2, len(drawn))
-    place[[*drawn, *extra]] = [columns.index(code) for code in (*drawn, *extra)]
+    place = np.full(len(e.task.answer_names) + 1, len(rows) - 1)
+    place[columns] = range(len(columns))
     counts = np.zeros((len(rows), len(columns)), np.int64)
     np.add.at(counts, (place[actual], place[predicted]), count)
-    # Mistakes have a scale of their own, or the diagonal would wash them all out.
-    wrong = np.array([[a != p and _REST not in (a, p) for p in columns] for a in rows])
-    worst, named = max(counts[wrong].max(initial=0), 1), e.positive is not None and len(e.task.classes) == 2
+    return counts
 
-    def cell(row: int, column: int) -> Cell:
-        size = int(counts[row, column])
-        share = size / max(int(counts[row].sum()), 1)
-        kind = "wrong" if wrong[row, column] else "mixed" if _REST in (rows[row], columns[column]) else "right"
-        shade = {"wrong": size / worst, "right": share, "mixed": 0}[kind]
-        return Cell(size, share, kind, int(np.ceil(5 * shade)), _OUTCOMES.get((row, column), "") if named else "")
 
-    names = [*e.task.answer_names, "(all others)"]
-    return Matrix(
-        [names[code] for code in columns],
-        [(names[code], [cell(row, column) for column in range(len(columns))]) for row, code in enumerate(rows)],
-        undrawn,
-    )
+def _kinds(rows: list[int], columns: list[int]) -> NDArray[np.str_]:
+    return np.array([["mixed" if _REST in (a, p) else "right" if a == p else "wrong" for p in columns] for a in rows])
+
+
+def _matrix(e: Figures, rows: list[int], columns: list[int], counts: Ints, worst: int) -> Matrix:
+    kinds, shares = _kinds(rows, columns), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    shades = np.ceil(5 * np.select([kinds == "wrong", kinds == "right"], [counts / worst, shares]))
+    outcomes = _OUTCOMES if e.positive is not None and len(e.task.classes) == 2 else {}
+    cells = [
+        [Cell(int(counts[at]), shares[at], str(kinds[at]), int(shades[at]), outcomes.get(at, "")) for at in row]
+        for row in ([(r, c) for c in range(len(columns))] for r in range(len(rows)))
+    ]
+    names = [(*e.task.answer_names, "(all others)")[code] for code in columns]
+    # Long names would push most columns out of sight, so a letter stands for each.
+    lettered = len(names) > 3 and sum(max(map(len, name.split() or [""])) for name in names) > _ROOM
+    letters = [ascii_uppercase[i] if lettered and 0 <= code < e.task.invalid else "" for i, code in enumerate(columns)]
+    undrawn = len(e.task.classes) - len(rows) + 1 if _REST in rows else 0
+    return Matrix(list(zip(letters, names, strict=True)), cells, undrawn)

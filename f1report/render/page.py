@@ -4,9 +4,10 @@ from markupsafe import escape
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.render import templating
+from f1report.render.cells import shown_models
 from f1report.render.charts import curves, ranges, trade_offs
 from f1report.render.explanations import explanations, what_if, why_averages_differ
-from f1report.render.matrix import drawn_classes, matrix
+from f1report.render.matrix import matrices
 from f1report.render.styles import model_styles
 
 # Each gives None where the data has nothing to draw.
@@ -48,7 +49,7 @@ def page(e: Evaluation) -> str:
         explained=explanations(e),
         what_if=what_if,
         why_averages_differ=why_averages_differ,
-        matrix=lambda model: matrix(e, model, drawn_classes(e)),
+        matrices={} if e.task.multilabel else matrices(e, shown_models(e, 4)),
     )
 
 

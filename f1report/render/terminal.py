@@ -1,6 +1,6 @@
 """What the command prints."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.metrics import METRICS
@@ -13,14 +13,14 @@ _MOST_MODELS = 20
 def summary(e: Evaluation) -> str:
     v = e.verdict
     read = [
-        f"{printable(o.name)}: "
+        f"{printable(o.title)}: "
         + "; ".join(f"{role} {listing(map(quoted, names), 3)}" for role, names in o.columns.items())
         for o in e.origins[:_MOST_MODELS]
     ]
     blocks = [
-        [v.headline, v.evidence, *v.cautions],
+        [v.headline, *v.reasons],
         table(e),
-        [f"- {finding.sentence}" for finding in e.findings[:3]],
+        [*(f"- {finding.sentence}" for finding in e.findings), *_even_segments(e)],
         [f"{'PASS' if g.passed else 'FAIL'}  {printable(g.rule)}  {printable(g.model)}: {g.detail}" for g in e.gates],
         [
             *(f"Read {line}" for line in read),
@@ -29,6 +29,12 @@ def summary(e: Evaluation) -> str:
         ],
     ]
     return plain("\n\n".join("\n".join(block) for block in blocks if block))
+
+
+def _even_segments(e: Evaluation) -> Iterator[str]:
+    for column, segments in e.focus.segments.items():
+        if not any(segment.against_rest.verdict == "worse" for segment in segments.values()):
+            yield f"- No segment of {quoted(column)} lags the rest beyond chance."
 
 
 def table(e: Evaluation) -> list[str]:

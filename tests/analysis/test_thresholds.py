@@ -38,7 +38,7 @@ def test_each_cut_on_offer_gives_its_figures_when_used(positive):
 def test_a_real_gain_is_a_finding():
     data = result(scored(shift=-3))
     assert data["models"][0]["threshold"]["cross_validated_gain"]["verdict"] == "better"
-    assert any("Cutting" in finding for finding in data["findings"])
+    assert any("no retraining" in finding for finding in data["findings"])
 
 
 def test_cross_validation_takes_the_flattery_out():

@@ -17,7 +17,7 @@ def read(path):
 def test_the_cat_detector_is_worked_step_by_step(saved):
     text = read(saved("cat detector")).text
     for sentence in (
-        "It said cat 55 times and was right 40 times.",
+        "It said cat on 55 examples and was right on 40.",
         "40 / (40 + 15) = 72.7%",
         "40 / (40 + 10) = 80.0%",
         "2 / (1/72.7% + 1/80.0%) = 76.2%",

@@ -50,8 +50,10 @@ def _curve_figure(e: Figures, key: str, how: str, spec: Spec) -> Figure:
     models, label, metric = [model for model, _ in _with_curves(e)], e.example_class, METRICS[key]
     values = {model.name: model.classes[label].metrics[key].value for model in models}
     best = max(values, key=values.__getitem__)
-    title = f"For {class_name(label)}, {metric.title} is {metric.show(values[best])}"
-    title += f" at best, with {quoted(best)}" if len(set(values.values())) > 1 else ""
+    level = f"{metric.title} {metric.show(values[best])}"
+    title = f"{quoted(best)} ranks {class_name(label)} best, with {level}"
+    if len(set(values.values())) == 1:
+        title = f"The scores rank {class_name(label)} with {level}"
     how += f" A marker is how a model answers now.{drawn_of(_MOST_MODELS, len(e.models), 'model', BEST_MODELS)}"
     return Figure(title, how, spec, model_legend(e, models, "both"))
 
@@ -90,5 +92,5 @@ def calibration(e: Figures) -> Figure | None:
     how = "On the diagonal, probabilities can be taken at their word. Below it they are too high, and above it too low."
     if len(dots) < sum(len(model.calibration) for model in models):
         how += f" Points that rest on under {FEW_EXAMPLES} examples are left out."
-    spec = plane(Scale("Probability that the model gave"), Scale("How often it was so"), lines, dots)
+    spec = plane(Scale("Probability that the model gave"), Scale("How often it happened"), lines, dots)
     return Figure(title, how, spec, model_legend(e, models, "both"))

@@ -30,7 +30,8 @@ def _axis(metric: Metric) -> tuple[str, bool]:
 
 
 def _whose(e: Figures) -> str:
-    return f" The title and the figures on the right are for {quoted(e.focus_name)}." if e.comparisons else ""
+    whose = f" The title and the figures on the right are for {quoted(e.focus_name)}." if e.comparisons else ""
+    return whose + drawn_of(_MODELS_IN_A_ROW, len(e.models), "model", BEST_MODELS)
 
 
 def overview(e: Figures) -> Spec:
@@ -70,11 +71,13 @@ def classes(e: Figures) -> Figure | None:
         _row(e, c.name, f1, {model.name: model.classes[c.name].metrics["f1"] for model in shown})
         for c in ordered_classes(e)[:_MOST_ROWS]
     ]
-    values = [c.metrics["f1"].value for c in weakest_first(e.task, e.focus)]
+    ranked = weakest_first(e.task, e.focus)
+    values = [c.metrics["f1"].value for c in ranked if not c.too_few or ranked[0].too_few]
     least, most, count = percent(min(values)), percent(max(values)), plural(len(values), e.class_noun)
     title = (
         f"F1 is {least} for every {e.class_noun}" if least == most else f"F1 runs from {least} to {most} across {count}"
     )
+    title += " with enough examples" if len(values) < len(ranked) else ""
     how = f"A long line means few examples, and so less certainty.{_whose(e)}"
     how += drawn_of(len(rows), len(e.task.classes), e.class_noun, NEEDIEST)
     return Figure(title, how, interval_rows(rows, *_axis(f1)), model_legend(e, shown, "dot"))
