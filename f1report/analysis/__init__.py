@@ -55,7 +55,8 @@ def _figures(predictions: Predictions, options: Options) -> Figures:
     baseline = models[names.index(options.baseline or names[0])]
     others = [model for model in models if model is not baseline]
     comparisons = compare(baseline, others, headline, in_segments)
-    focus = best_first(others or models, headline)[0]
+    winners = {comparison.model for comparison in comparisons if comparison.overall.verdict == "better"}
+    focus = best_first([model for model in others if model.name in winners] or others or models, headline)[0]
     example = _example_class(focus)
     return Figures(
         task=task,

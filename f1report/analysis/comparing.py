@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from f1report.analysis.differences import Differences, Pair, Unpaired, family_size, judge
+from f1report.analysis.differences import Differences, Tests, Unpaired, family_size
+from f1report.analysis.headline import plain_accuracy
 from f1report.analysis.measuring import Measures
+from f1report.analysis.pair import Pair
 from f1report.analysis.results import Comparison, Standing
 from f1report.analysis.scoring import paired_scores
 from f1report.analysis.tally import tally
@@ -23,29 +25,31 @@ class _Match:
         self.patterns = old.table.of(old.name, new.name) if old.table is new.table else None
         self.pair = Pair(tally(old.task, self.patterns)) if self.patterns else None
 
-    def overall(self, metric: Metric) -> Differences:
+    def overall(self, metric: Metric) -> Tests:
         if self.pair is None:
-            return Unpaired(self.new.spread(metric), self.old.spread(metric))
+            return Tests(metric, Unpaired(self.new.spread(metric), self.old.spread(metric)))
         if isinstance(metric, LabelMetric):
-            return self.pair.overall(metric)
-        return paired_scores(self.old.model.rows, *(side.scoring.overall[metric.key] for side in (self.old, self.new)))
+            return Tests(metric, self.pair.overall(metric))
+        old, new = (side.scoring.overall[metric.key] for side in (self.old, self.new))
+        return Tests(metric, paired_scores(self.old.model.rows, old, new))
 
-    def per_class(self) -> Differences:
+    def per_class(self) -> Tests:
         classes = np.arange(len(self.old.task.classes))
         if self.pair is not None:
-            return self.pair.per_class(F1)[classes]
-        new, old = (
-            side.whole.class_spread(F1).withheld(~side.whole.counts.held)[classes] for side in (self.new, self.old)
-        )
-        return Unpaired(new, old)
+            return Tests(F1, self.pair.per_class(F1)[classes])
+        knives = (self.new.whole, self.old.whole)
+        return Tests(F1, Unpaired(*(knife.class_spread(F1).withheld(~knife.counts.held)[classes] for knife in knives)))
 
-    def per_segment(self, by: str, metric: LabelMetric) -> Differences:
-        if self.pair is not None:
-            return Pair(tally(self.old.task, self.old.table.of(self.old.name, self.new.name, by=by))).overall(metric)
-        knives = (side.segmented[by] for side in (self.new, self.old))
-        return Unpaired(*(knife.spread(metric).withheld(knife.lacks_positives(metric)) for knife in knives))
+    def per_segment(self, by: str, metric: LabelMetric) -> Tests:
+        old, new, stand_in = self.old, self.new, plain_accuracy(self.old.task)
+        pair = Pair(tally(old.task, old.table.of(old.name, new.name, by=by))) if self.pair else None
 
-    def answered(self) -> Differences | None:
+        def test(m: LabelMetric) -> Differences:
+            return pair.overall(m) if pair else Unpaired(*(side.segmented[by].spread_to_test(m) for side in (new, old)))
+
+        return Tests(metric, test(metric), Tests(stand_in, test(stand_in)))
+
+    def answered(self) -> Tests | None:
         shares = (side.result.metrics.get(ANSWERED.key) for side in (self.old, self.new))
         return self.overall(ANSWERED) if any(share and share.value < 1 for share in shares) else None
 
@@ -58,11 +62,11 @@ class _Match:
         )
 
 
-class _Tests:
+class _Trial:
     """Everything that is tested between one model and the baseline. Verdicts wait until all tests are counted."""
 
     def __init__(self, match: _Match, headline: Metric, in_segments: LabelMetric) -> None:
-        self.old, self.new, self.headline, self.in_segments = match.old, match.new, headline, in_segments
+        self.old, self.new = match.old, match.new
         self.paired, self.fixed_and_broken = match.pair is not None, match.fixed_and_broken()
         self.overall, self.classes, self.answered = match.overall(headline), match.per_class(), match.answered()
         self.segments = {by: match.per_segment(by, in_segments) for by in match.new.segmented}
@@ -70,17 +74,17 @@ class _Tests:
 
     def judged(self, models: int, details: int) -> Comparison:
         segments = {
-            by: dict(zip(self.new.model.rows.segments[by].values, judge(test, self.in_segments, details), strict=True))
+            by: dict(zip(self.new.model.rows.segments[by].values, test.judged(details), strict=True))
             for by, test in self.segments.items()
         }
         return Comparison(
             self.new.name,
             self.old.name,
             self.paired,
-            judge(self.overall, self.headline, models)[0],
-            dict(zip(self.new.task.classes, judge(self.classes, F1, details), strict=True)),
+            self.overall.judged(models)[0],
+            dict(zip(self.new.task.classes, self.classes.judged(details), strict=True)),
             segments,
-            judge(self.answered, ANSWERED, details)[0] if self.answered else None,
+            self.answered.judged(details)[0] if self.answered else None,
             *self.fixed_and_broken,
         )
 
@@ -92,7 +96,7 @@ def compare(
 
     Each family calls a model worse by chance at most 2.5% of the time, which keeps --fail-if-worse within 5%.
     """
-    tests = [_Tests(_Match(baseline, model), headline, in_segments) for model in others]
+    tests = [_Trial(_Match(baseline, model), headline, in_segments) for model in others]
     details = family_size([test for own in tests for test in own.details])
     return [own.judged(len(tests), details) for own in tests]
 
@@ -110,9 +114,10 @@ def standing(models: Sequence[Measures], headline: Metric, comparisons: Sequence
     """
     leader, *others = best_first(models, headline)
     known = {frozenset([c.model, c.baseline]): c.overall for c in comparisons}
-    pairs, close = math.comb(len(models), 2), []
+    close, behind = list[str](), list[str]()
     for model in others:
-        difference = known.get(frozenset([leader.name, model.name]))
-        if (difference or judge(_Match(leader, model).overall(headline), headline, pairs)[0]).verdict == "unclear":
-            close.append(model.name)
-    return Standing(leader.name, tuple(close), tuple(model.name for model in others if model.name not in close))
+        gap = known.get(frozenset([leader.name, model.name]))
+        gap = gap or _Match(leader, model).overall(headline).judged(math.comb(len(models), 2))[0]
+        if gap.estimate.defined:
+            (close if gap.verdict == "unclear" else behind).append(model.name)
+    return Standing(leader.name, tuple(close), tuple(behind))

@@ -19,7 +19,7 @@ class Figures:
     baseline: str
     comparisons: tuple[Comparison, ...]
     standing: Standing | None
-    focus_name: str  # the model that the words are about: the best one besides the baseline
+    focus_name: str  # the model that the words are about: the best that beats the baseline, else the best other one
     example_class: str  # the class that curves and explanations use: the positive one, else a weak one
     grouped: bool
 

@@ -46,7 +46,7 @@ def calibration_sentence(figures: Figures, model: ModelResult) -> str:
         return f"Of the labels that {who} rates {stated} likely, {happened} apply."
     if figures.positive is not None and "roc_auc" in model.metrics:
         return f"Of the examples that {who} rates {stated} likely to be {class_name(figures.positive)}, {happened} are."
-    return f"When {who} says it is {stated} sure, it is right {happened} of the time."
+    return f"When {who} is {stated} sure of a class, that class is right {happened} of the time."
 
 
 def _who(figures: Figures) -> str:
@@ -76,7 +76,6 @@ def _worse(figures: Figures) -> Iterator[Finding]:
 
 
 def _weak_segments(figures: Figures) -> Iterator[Finding]:
-    metric = figures.segment_metric
     weak = [
         (segment_name(column, value), segment)
         for column, values in figures.focus.segments.items()
@@ -85,7 +84,7 @@ def _weak_segments(figures: Figures) -> Iterator[Finding]:
     ]
     if weak:
         where, segment = max(weak, key=lambda found: abs(found[1].against_rest.estimate.value))
-        others = len(weak) - 1
+        metric, others = segment.against_rest.metric, len(weak) - 1
         also = f" {plural(others, 'other segment')} also {agree(others, 'lags', 'lag')}." if others else ""
         values = f"{metric.show(segment.metrics[metric.key].value)}, against {metric.show(segment.rest)} elsewhere"
         lagging = f"{capital(_who(figures))} does worse where {where}"

@@ -111,15 +111,10 @@ def _shortfall(rule: Rule, where: str, estimate: Estimate) -> str:
 
 
 def _not_worse(figures: Figures, comparison: Comparison, tolerance: float) -> Gate:
-    rule, baseline = (
-        "--fail-if-worse" + (f" --tolerance {tolerance:g}" if tolerance else ""),
-        quoted(comparison.baseline),
-    )
-    if not comparison.overall.estimate.defined:
-        return Gate(
-            rule, comparison.model, False, f"{capital(figures.headline.title)} is undefined, so it cannot be compared."
-        )
-    drops = regressions(figures, comparison)
+    rule, metric = "--fail-if-worse" + (f" --tolerance {tolerance:g}" if tolerance else ""), figures.headline
+    if not figures.by_name[comparison.model].metrics[metric.key].defined:
+        return Gate(rule, comparison.model, False, f"{capital(metric.title)} is undefined ({metric.undefined}).")
+    drops, baseline = regressions(figures, comparison), quoted(comparison.baseline)
     failed = [
         f"worse {drop.where}: {drop.change}, by {drop.metric.show_gap(drop.drop)}{drop.metric.gap_unit}"
         for drop in drops
@@ -127,6 +122,11 @@ def _not_worse(figures: Figures, comparison: Comparison, tolerance: float) -> Ga
     ]
     if failed:
         return Gate(rule, comparison.model, False, _some(failed))
+    if comparison.overall.estimate.defined and not comparison.overall.estimate.has_range:
+        raise InputError(
+            f"--fail-if-worse has nothing to judge: there are too few groups, or examples per class, to test the "
+            f"{metric.title} of {quoted(comparison.model)}. Use --require, or a --metric such as accuracy."
+        )
     detail = (
         f"Every drop from {baseline} is within the tolerance."
         if drops

@@ -5,6 +5,7 @@ from dataclasses import replace
 from f1report.errors import InputError, choices
 from f1report.metrics import METRICS
 from f1report.metrics.definition import LabelMetric, Metric
+from f1report.metrics.overall import ACCURACY, SUBSET_ACCURACY
 from f1report.predictions import Task
 from f1report.text import listing, quoted
 
@@ -21,17 +22,23 @@ def main_f1(task: Task) -> LabelMetric:
     return metric
 
 
+def plain_accuracy(task: Task) -> LabelMetric:
+    return SUBSET_ACCURACY if task.multilabel else ACCURACY
+
+
 def unmet_need(task: Task, metric: Metric) -> str:
     """What would make a metric available."""
     if not isinstance(metric, LabelMetric):
         return f"{metric.key} needs scores or probabilities for every row; name them with --score."
     if not metric.applies(replace(task, positive=0)) and metric.applies(replace(task, beta=1, positive=0)):
         return f"{metric.key} needs --beta."
-    if metric.of_positive and task.positive is None:
+    if task.positive is None and not task.multilabel and metric.applies(replace(task, positive=0)):
         average = f", or use macro_{metric.key}" if f"macro_{metric.key}" in METRICS else ""
         classes = listing(map(quoted, task.classes))
         return f"{metric.key} is about one class: choose among {classes} with --positive{average}."
-    return f"{metric.key} does not apply {'to label sets' if task.multilabel else 'when a row has one label'}."
+    if task.multilabel:
+        return f"{metric.key} does not apply to label sets; try a macro average."
+    return f"{metric.key} applies only when a row has several labels."
 
 
 def choose_headline(task: Task, key: str | None) -> Metric:

@@ -59,18 +59,21 @@ class Jackknife:
         # An average over small classes is biased, and with many classes the bias outgrows the noise.
         bias = sum_by(t.unit_part, t.copies * shifts, t.parts) * (1 - 1 / np.maximum(self.units, 1))
         bias[self.units > _UNBIASED_FROM] = 0
-        spread = variance_spread(whole, variance, np.array([bias, bias]), self._steps(metric, whole), metric.range)
-        return spread.withheld((self.counts.rows < FEWEST_ROWS) | (self.units < FEWEST_GROUPS))
+        spread = variance_spread(whole, variance, np.array([bias, bias]), self.steps(metric), metric.range)
+        few = (self.counts.rows < FEWEST_ROWS) | (self.units < FEWEST_GROUPS)
+        return spread.withheld(few | self._too_thin(metric))
 
-    def too_thin(self, metric: LabelMetric) -> Flags:
+    def spread_to_test(self, metric: LabelMetric) -> Spread:
+        return self.spread(metric).withheld(self.lacks_positives(metric))
+
+    def _too_thin(self, metric: LabelMetric) -> Flags:
         """Parts where the metric leans on classes so small that others like them are probably missing."""
         c, weights = self.counts, metric.class_weights(self.counts)
-        thin = c.total(weights * (c.classes.support < FEWEST_PER_CLASS)) > _MOST_THIN * c.total(weights)
-        return thin & (not isinstance(metric.compute(c), Share))
+        return c.total(weights * (c.classes.support < FEWEST_PER_CLASS)) > _MOST_THIN * c.total(weights)
 
     def lacks_positives(self, metric: LabelMetric) -> Flags:
         """Parts with nothing to find, where one false alarm makes F1 zero and no model can do well."""
-        return np.asarray((self.counts.positive.support == 0) & metric.of_positive)
+        return np.asarray((self.counts.positive.support == 0) & metric.needs_positives)
 
     def class_spread(self, metric: ClassMetric) -> Spread:
         t = self.tally
@@ -92,8 +95,9 @@ class Jackknife:
         find = Amounts(np.outer([1, 0, 0], rows), np.outer([1, 1, 1], rows))
         return [t.by_slot().varied(self.totals, change) for change in (mistake, find)]
 
-    def _steps(self, metric: LabelMetric, value: Floats) -> Floats:
-        part, steps = self.tally.slot_part, np.zeros((2, self.tally.parts))
+    def steps(self, metric: LabelMetric) -> Floats:
+        """The furthest that one more example could move the metric down, and up."""
+        value, part, steps = self.value(metric), self.tally.slot_part, np.zeros((2, self.tally.parts))
         for probe in self._probes:
             moves = np.nan_to_num(value_of(metric.compute(probe)) - value[part])
             np.maximum.at(steps[0], part, -moves)

@@ -1,13 +1,14 @@
 """Every figure of one model on its own: overall, per class and per segment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from f1report.analysis.differences import Unpaired, family_size, judge
+from f1report.analysis.differences import Tests, Unpaired, family_size
+from f1report.analysis.headline import plain_accuracy
 from f1report.analysis.jackknife import Jackknife
 from f1report.analysis.patterns import PatternTable, count_rows
 from f1report.analysis.results import ClassResult, DoNothing, Estimate, Result, SegmentResult
@@ -67,33 +68,39 @@ class Measures:
         return DoNothing(None if answer is None else self.task.classes[answer], metric.key, value)
 
     def segments(self, metric: LabelMetric) -> dict[str, dict[str, SegmentResult]]:
-        tests = {by: self._against_rest(by, metric) for by in self.segmented}
+        metrics = (metric, plain_accuracy(self.task))
+        rests = {by: self._rests(by, metrics) for by in self.segmented}
+        tests = {}
+        for by, own in self.segmented.items():
+            # With nothing to find, accuracy would only say that the segment is easier.
+            first, second = (
+                Unpaired(own.spread(m).withheld(own.lacks_positives(metric)), rests[by][m.key]) for m in metrics
+            )
+            tests[by] = Tests(metric, first, stand_in=Tests(metrics[1], second))
         comparisons, found = family_size(list(tests.values())), {}
         for by, test in tests.items():
             results = _results(self.segmented[by], list(self._segment_scorings(by)))
-            judged = zip(
-                self.model.rows.segments[by].values,
-                results,
-                test.old.value,
-                judge(test, metric, comparisons),
-                strict=True,
-            )
+            judged = zip(self.model.rows.segments[by].values, results, test.judged(comparisons), strict=True)
             found[by] = {
-                value: SegmentResult(**vars(result), rest=float(rest), against_rest=difference)
-                for value, result, rest, difference in judged
+                value: SegmentResult(
+                    **vars(result), rest=rests[by][gap.metric.key].value[part].item(), against_rest=gap
+                )
+                for part, (value, result, gap) in enumerate(judged)
                 if result.rows
             }
         return found
 
-    def _against_rest(self, by: str, metric: LabelMetric) -> Unpaired:
-        """The rest is averaged over the segment's own classes, so that lacking a hard class is no merit."""
-        own, width, rests = self.segmented[by], self.task.invalid + 1, []
+    def _rests(self, by: str, metrics: Sequence[LabelMetric]) -> dict[str, Spread]:
+        """Each segment's rest is averaged over the segment's own classes, so that lacking a hard class is no merit."""
+        own, width = self.segmented[by], self.task.invalid + 1
         held = (own.tally.slot_part * width + own.tally.slot_label)[own.counts.held]
+        batches: list[list[Spread]] = []
         for first, patterns in self.table.of(self.name, by=by).complements():
             rest = tally(self.task, patterns)
             same = np.isin((rest.slot_part + first) * width + rest.slot_label, held)
-            rests.append(Jackknife(replace(rest, slot_averaged=rest.slot_averaged & same)).spread(metric))
-        return Unpaired(own.spread(metric).withheld(own.lacks_positives(metric)), Spread.joined(rests))
+            knife = Jackknife(replace(rest, slot_averaged=rest.slot_averaged & same))
+            batches.append([knife.spread(metric) for metric in metrics])
+        return {m.key: Spread.joined(spreads) for m, spreads in zip(metrics, zip(*batches, strict=True), strict=True)}
 
     def _segment_scorings(self, by: str) -> Iterator[Scoring]:
         if self.model.scores is None:
@@ -114,9 +121,7 @@ def _results(knife: Jackknife, scorings: list[Scoring]) -> list[Result]:
     t, c = knife.tally, knife.counts
     results = [Result(int(rows), int(rows - exact), {}, {}) for rows, exact in zip(c.rows, c.exact, strict=True)]
     for metric in label_metrics(t.task):
-        for result, estimate in zip(
-            results, _estimates(knife.spread(metric).withheld(knife.too_thin(metric))), strict=True
-        ):
+        for result, estimate in zip(results, _estimates(knife.spread(metric)), strict=True):
             result.metrics[metric.key] = estimate
     per_class = {metric.key: _estimates(knife.class_spread(metric)) for metric in class_metrics(t.task)}
     slots = np.column_stack([t.slot_part, t.slot_label, *c.classes[:4]]).astype(np.int64).tolist()

@@ -63,11 +63,9 @@ def regressions(figures: Figures, comparison: Comparison) -> list[Regression]:
                 )
             )
     for column, values in comparison.segments.items():
-        for value in (value for value, difference in values.items() if difference.verdict == "worse"):
-            old, new = (side.segments[column][value].metrics[figures.segment_metric.key].value for side in sides)
-            found.append(
-                Regression(f"where {segment_name(column, value)}", figures.segment_metric, old, new, "segments")
-            )
+        for value, (metric, *_) in ((value, gap) for value, gap in values.items() if gap.verdict == "worse"):
+            old, new = (side.segments[column][value].metrics[metric.key].value for side in sides)
+            found.append(Regression(f"where {segment_name(column, value)}", metric, old, new, "segments"))
     if comparison.answered and comparison.answered.verdict == "worse":
         old, new = (side.metrics[ANSWERED.key].value for side in sides)
         found.append(Regression("at giving a valid answer", ANSWERED, old, new, "mistakes"))

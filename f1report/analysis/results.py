@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from f1report.metrics.definition import Terms
+from f1report.metrics.definition import Metric, Terms
 
 FEW_EXAMPLES = 10  # a class with fewer is marked as too small to judge
 SMALL_SEGMENT = 30
@@ -31,6 +31,7 @@ class Estimate(NamedTuple):
 class Difference(NamedTuple):
     """The interval and the p-value are already corrected for the number of comparisons."""
 
+    metric: Metric
     estimate: Estimate
     p_value: float
     verdict: Outcome
@@ -69,7 +70,7 @@ class Result:
 
 @dataclass(frozen=True)
 class SegmentResult(Result):
-    rest: float  # what the other rows score on the same classes
+    rest: float  # what the other rows score, on the same classes and the metric of the test
     against_rest: Difference
 
     @property
@@ -95,13 +96,16 @@ class Cut(NamedTuple):
 
 @dataclass(frozen=True)
 class ThresholdAdvice:
-    metric: str
     high_is_positive: bool
     in_use: Cut
     best: Cut
     gain: Difference  # cross-validated
     choices: tuple[Cut, ...]
     sweep: tuple[Cut, ...]
+
+    @property
+    def metric(self) -> str:
+        return self.gain.metric.key
 
 
 @dataclass(frozen=True)

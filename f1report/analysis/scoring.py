@@ -28,7 +28,8 @@ class Linear:
     steps: tuple[float, float]  # how far one more example could move it down, and up
     examples: float  # of the scarcer kind
     terms: Terms
-    excess: float = 0.0
+    excess: float = 0.0  # how much of it may be noise alone
+    bias: float = 0.0  # by which a test set of this size is expected to overstate it
     influence: Floats | None = None  # kept for comparing
 
 
@@ -36,11 +37,13 @@ _UNDEFINED = Linear(np.nan, np.nan, (np.nan, np.nan), 0, {})
 
 
 def linear_spread(metric: Metric, values: list[Linear]) -> Spread:
-    value, variance, excess, *steps = np.array([(v.value, v.variance, v.excess, *v.steps) for v in values]).T
+    value, variance, excess, bias, *steps = np.array(
+        [(v.value, v.variance, v.excess, v.bias, *v.steps) for v in values]
+    ).T
     # What is left after the noise may itself be chance. Wilson's bound would never reach zero on its own.
     all_noise = (excess > 0) & (value - excess < critical_z() * np.sqrt(variance))
-    bias = np.array([np.where(all_noise, value, excess), np.zeros(len(values))])
-    return variance_spread(value, variance, bias, np.array(steps), metric.range)
+    biases = np.array([np.where(all_noise, value, excess + bias), bias])
+    return variance_spread(value, variance, biases, np.array(steps), metric.range)
 
 
 def paired_scores(rows: Rows, old: Linear, new: Linear) -> Paired:
@@ -50,6 +53,8 @@ def paired_scores(rows: Rows, old: Linear, new: Linear) -> Paired:
         value, examples = new.value - old.value, min(old.examples, new.examples)
         error = np.sqrt(_variance(rows, new.influence - old.influence) + value**2 / examples)
         step = abs(value) / examples + max(old.excess, new.excess)
+        if error == 0:  # the margin is then what one differing row would have given
+            error = step = max(old.steps)
     return Paired(np.array([value]), np.array([error]), np.array([step]), np.array([np.inf]))
 
 
@@ -144,10 +149,13 @@ class Scoring:
         for metric in RANKING_METRICS:
             found[metric.key] = _UNDEFINED
             if (ranked := metric.compute(ranking)) is not None:
-                influence = np.column_stack([ranked.per_outside, ranked.per_inside]).ravel()[place]
+                per_step = np.column_stack([ranked.per_outside, ranked.per_inside]).ravel()
+                influence = (per_step * np.sqrt(1 + 1.5 / examples))[place]  # few examples understate their spread
                 steps = (0.7 * ranked.value / examples, (1 - ranked.value) / examples)
                 variance = _variance(self.rows, influence)
-                found[metric.key] = Linear(ranked.value, variance, steps, examples, ranked.terms, influence=influence)
+                found[metric.key] = Linear(
+                    ranked.value, variance, steps, examples, ranked.terms, bias=ranked.bias, influence=influence
+                )
         return found
 
     def _ranking_metrics(self) -> Iterator[tuple[str, Linear]]:
@@ -175,7 +183,9 @@ class Scoring:
         value, influence = sum(part.value for part in parts) / len(parts), summed / len(parts)
         down, up = np.max([part.steps for part in parts], axis=0) / len(parts)
         examples = min(part.examples for part in parts) * len(parts)
-        return Linear(value, _variance(self.rows, influence), (down, up), examples, {}, influence=influence)
+        # In one class the noise dwarfs the bias. Averaging shrinks the noise and leaves the bias.
+        bias = sum(part.bias for part in parts) / len(parts) * (1 - 1 / len(parts))
+        return Linear(value, _variance(self.rows, influence), (down, up), examples, {}, bias=bias, influence=influence)
 
     def _clumped(self, claims: Claims) -> Claims:
         if self.rows.groups is None:
@@ -190,4 +200,7 @@ class Scoring:
             if (claims := self.confidence_claims if metric.from_confidence else self._class_claims) is not None:
                 value, influence, terms, step, excess = metric.compute(self._clumped(claims))
                 examples, variance = self._counts.sum(), _variance(self.rows, influence)
-                yield metric.key, Linear(value, variance, (value / examples, step), examples, terms, excess, influence)
+                yield (
+                    metric.key,
+                    Linear(value, variance, (value / examples, step), examples, terms, excess, influence=influence),
+                )

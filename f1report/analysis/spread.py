@@ -46,7 +46,11 @@ class Spread:
 
         There Wilson's is too short towards the nearer end of the scale, and the arcsine bound towards the other.
         """
-        share = np.clip(self.share + _SIDES * 0.5 / self.size, 0, 1)
+        # An estimate of bias is too rough to trust out here, so it may only widen the bounds.
+        level = (self.value - self.range[0]) / (self.range[1] - self.range[0])
+        raw = level / (self.weight - (self.weight - 1) * level)
+        share = np.array([np.minimum(self.share[0], raw), np.maximum(self.share[1], raw)])
+        share = np.clip(share + _SIDES * 0.5 / self.size, 0, 1)
         angle = np.arcsin(np.sqrt(share)) + _SIDES * z / (2 * np.sqrt(self.size))
         both = np.array([_wilson(share, self.size, z * _SIDES), np.sin(np.clip(angle, 0, np.pi / 2)) ** 2])
         return self._scaled(np.array([both[:, 0].min(axis=0), both[:, 1].max(axis=0)]))

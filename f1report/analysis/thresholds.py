@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from f1report.analysis.differences import Pair, judge
+from f1report.analysis.differences import Tests
+from f1report.analysis.pair import Pair
 from f1report.analysis.patterns import Patterns, sum_by
 from f1report.analysis.results import Cut, Difference, ThresholdAdvice
 from f1report.analysis.tally import tally
@@ -47,7 +48,6 @@ class _Ladder:
         sweep = self.sign * np.append(np.linspace(self.values[0], self.values[-1], _SWEEP), self.values[dense])
         marked = [cut.threshold for cut in (best, in_use) if cut.threshold is not None]
         return ThresholdAdvice(
-            metric=self.metric.key,
             high_is_positive=self.dial.high_is_positive,
             in_use=in_use,
             best=best,
@@ -115,7 +115,7 @@ class _Ladder:
         patterns = Patterns(np.zeros(len(row), np.int8), groups, true.astype(np.int8), answers, counts).merged()
         metric = next(metric for metric in LABEL_METRICS if metric.key == self.metric.key)
         pair = Pair(tally(Task(("rest", "positive"), positive=1, beta=self.task.beta), patterns))
-        return judge(pair.overall(metric), metric, comparisons=1)[0]
+        return Tests(metric, pair.overall(metric)).judged(comparisons=1)[0]
 
     def _folds(self) -> tuple[Ints, Ints, Floats]:
         """A group stays in one fold. A row that stands for many examples is spread over all folds."""

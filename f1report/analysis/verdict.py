@@ -56,7 +56,10 @@ def _places(weak: list[str]) -> str:
 def _of_two(comparison: Comparison, weak: list[str]) -> str:
     new, old, outcome = quoted(comparison.model), quoted(comparison.baseline), comparison.overall.verdict
     if outcome == "unclear":
-        close = f"{new} and {old} are too close to call"
+        gap = comparison.overall
+        close = f"{new} and {old} " + (
+            "are too close to call" if gap.estimate.defined else f"cannot be compared on {gap.metric.title}"
+        )
         return f"{close} overall, but {new} is worse {_places(weak)}." if weak else f"{close}."
     but = f" overall, but worse {_places(weak)}" if weak and outcome == "better" else ""
     return f"{new} is {outcome} than {old}{but}."
@@ -64,7 +67,12 @@ def _of_two(comparison: Comparison, weak: list[str]) -> str:
 
 def _of_many(figures: Figures, standing: Standing, weak: list[str]) -> str:
     leader, models = quoted(standing.leader), f"{len(figures.models)} models"
-    if not standing.behind:
+    if standing.leader not in (figures.baseline, figures.focus_name):
+        beats = f"{quoted(figures.focus_name)} is better than {quoted(figures.baseline)}"
+        return f"{beats}. {leader} scores higher still, but that may be chance."
+    if not standing.close and not standing.behind:
+        return f"The {models} cannot be compared on {figures.headline.title}."
+    if len(standing.close) == len(figures.models) - 1:
         return f"The {models} are too close to call."
     if standing.close:
         rivals = quoted(standing.close[0]) if len(standing.close) == 1 else f"{len(standing.close)} others"
@@ -78,7 +86,11 @@ def _of_many(figures: Figures, standing: Standing, weak: list[str]) -> str:
 def _evidence(figures: Figures, comparison: Comparison) -> str:
     metric, difference = figures.headline, comparison.overall
     if not difference.estimate.defined:
-        return f"{capital(metric.title)} cannot be compared, because it is undefined: {metric.undefined}."
+        sides = (comparison.baseline, comparison.model)
+        lacking = [quoted(side) for side in sides if not figures.by_name[side].metrics[metric.key].defined]
+        if not lacking:
+            return f"The test set has no example of {class_name(figures.example_class)}."
+        return f"{capital(metric.title)} is undefined for {listing(lacking)} ({metric.undefined})."
     old, new = (figures.by_name[side].metrics[metric.key].value for side in (comparison.baseline, comparison.model))
     moved = f"{capital(movement(metric, old, new))}."
     if figures.standing:
@@ -99,10 +111,17 @@ def _advice(figures: Figures, comparison: Comparison, weak: list[str]) -> str:
     if comparison.overall.verdict == "worse":
         return f"Keep {old}."
     if comparison.overall.verdict == "unclear":
+        gains = [class_name(label) for label, gap in comparison.classes.items() if gap.verdict == "better"]
+        if gains and not weak:
+            return f"Prefer {new}: it is better on {listing(gains, 3)} beyond chance, and nowhere worse."
         return f"This test gives no reason to replace {old}."
     if weak:
         return f"Use {new}, unless doing worse {weak[0]} costs more than the gain elsewhere."
-    close = (figures.comparison(model) for model in (figures.standing.close if figures.standing else ()))
+    close = (
+        figures.comparison(model)
+        for model in (figures.standing.close if figures.standing else ())
+        if model != comparison.model
+    )
     rivals = [c.model for c in close if c and c.overall.verdict == "better" and not regressions(figures, c)]
     return f"Use {new}, or {quoted(rivals[0])} if that is easier to run." if rivals else f"Use {new}."
 

@@ -23,7 +23,7 @@ def of_positive(metric: ClassMetric) -> LabelMetric:
         **shared,
         compute=lambda c: metric.compute(c.positive),
         terms=lambda c: metric.terms(c.positive),
-        of_positive=True,
+        needs_positives=metric.in_every_class,
     )
 
 

@@ -57,7 +57,7 @@ class LabelMetric(Metric):
     terms: Callable[[Counts], Terms]
     # How much each class counts. A metric that rests on classes with hardly any examples gets no interval.
     class_weights: Callable[[Counts], Floats | Flags] = lambda c: c.classes.support
-    of_positive: bool = False
+    needs_positives: bool = False  # it means nothing where the positive class has no examples
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,6 +24,7 @@ class Ranked(NamedTuple):
     per_inside: Floats
     per_outside: Floats
     terms: Terms
+    bias: float = 0.0  # how far a test set of this size is expected to overstate it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +57,11 @@ def _average_precision(r: Ranking) -> Ranked | None:
     # An example changes the precision at its own step and at every step below it.
     lifts, sinks = (np.cumsum((r.inside * part / said)[::-1])[::-1] for part in (1 - precision, precision))
     terms = {"sum of the precision at each find": summed, "examples of the class": inside}
-    return Ranked(value, (precision - value + lifts) / inside, -sinks / inside, terms)
+    # Each find counts itself in its own precision. With nothing above it, the next few show what to expect.
+    at_top = (np.interp(4, said, found) - 1) / 3
+    others = np.where(said > 1, (found - 1) / np.maximum(said - 1, 1), at_top)
+    bias = value - (r.inside * others).sum() / inside
+    return Ranked(value, (precision - value + lifts) / inside, -sinks / inside, terms, bias)
 
 
 ROC_AUC = RankingMetric(

@@ -76,4 +76,6 @@ def repeated(ids: Ints) -> int | None:
 
 
 def are_row_numbers(ids: Ints) -> bool:
-    return bool(len(ids) and ids[0] in (0, 1) and ids[-1] - ids[0] == len(ids) - 1 and (ids[1:] > ids[:-1]).all())
+    return bool(
+        len(ids) and ids[0] in (0, 1) and int(ids[-1]) - int(ids[0]) == len(ids) - 1 and (ids[1:] > ids[:-1]).all()
+    )

@@ -17,6 +17,8 @@ from f1report.reading.segments import segmentations
 from f1report.reading.vocabulary import id_rank
 from f1report.text import listing, plural, quoted
 
+_EDITED = 0.01
+
 
 def paired_models(encoded: Sequence[Encoded], options: Options, notes: list[str]) -> tuple[Model, ...]:
     test_sets = [[model] for model in encoded] if options.unpaired else _test_sets(encoded, notes)
@@ -61,15 +63,16 @@ def _paired(leader: Encoded, model: Encoded) -> Encoded | None:
         return model
     if first.counts is not None or part.counts is not None:
         return None  # separate counts do not say which examples both models got right
-    keys, row_numbers = comparable_ids(first, part), first.numbered and part.numbered
-    if keys is None or (row_numbers and first.size == part.size):
+    if (keys := comparable_ids(first, part)) is None:
         return model if agrees else None
-    if (in_order := np.array_equal(*keys)) and agrees:
+    row_numbers = first.numbered and part.numbered
+    if (in_order := np.array_equal(*keys) or (row_numbers and first.size == part.size)) and agrees:
         return model
     rows = np.arange(part.size) if in_order else positions(first, part)
     matched = rows >= 0
     differing = matched & (model.truth[rows] != leader.truth)
-    if not matched.any() or (differing.any() and row_numbers):
+    # Different test sets disagree on many rows. A few mean that one test set was edited.
+    if not matched.any() or (row_numbers and differing.sum() > _EDITED * matched.sum()):
         return None
     if differing.any():
         raise InputError(

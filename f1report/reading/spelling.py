@@ -54,7 +54,9 @@ def list_items(text: str) -> list[str] | None:
     """The items of a cell that holds a list: a real one, or one that JSON, Python or NumPy wrote out."""
     if text.startswith(ITEM):
         items = text.split(ITEM)
-    elif not (text.startswith("[") and text.endswith("]")):
+    elif text in ("()", "set()"):
+        items = []
+    elif text[:1] + text[-1:] != "[]" and not re.fullmatch(r"\('.*',?\)|\{'[^:]*'\}", text):
         return None
     elif re.fullmatch(r"[\d\s.,eE+-]*", text[1:-1]):
         items = re.split(r"[\s,]+", text[1:-1])
@@ -64,7 +66,7 @@ def list_items(text: str) -> list[str] | None:
             parsed = json.loads(text) if "'" not in text else ast.literal_eval(re.sub(r"'\s+'", "', '", text))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return None
-        items = list(map(str, parsed))
+        items = [parsed] if isinstance(parsed, str) else list(map(str, parsed))
     return [spelled(unicodedata.normalize("NFC", item.strip())) for item in items if item.strip()]
 
 

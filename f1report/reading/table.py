@@ -13,7 +13,7 @@ import pyarrow as pa
 from f1report.errors import InputError, choices
 from f1report.predictions import Ints
 from f1report.reading.cells import as_text, is_list, tidy, tidy_texts
-from f1report.reading.vocabulary import squash
+from f1report.reading.vocabulary import INDEX, KNOWN, squash
 from f1report.text import quoted
 
 SAMPLE_ROWS, BATCH_ROWS = 1000, 1 << 16
@@ -108,7 +108,9 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     found = []
     for position, name in enumerate(tidy_texts(names)):
         if not name or re.fullmatch(r"Unnamed: 0|__index_level_0__|\.\.\.1", name):
-            name = "(index)" if name or position == 0 else f"(column {position + 1})"
+            name = INDEX if name or position == 0 else f"(column {position + 1})"
+        if (repeat := re.fullmatch(r"(.+)\.\d", name)) and repeat[1] in seen and squash(repeat[1]) in KNOWN:
+            name = repeat[1]  # as pandas numbers a repeat
         seen[name] += 1
         found.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return found

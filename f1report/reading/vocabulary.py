@@ -18,11 +18,11 @@ def _names(spaced: str) -> tuple[str, ...]:
 
 TRUTH = _names(
     "y_true true_label true_labels true truth actual ground_truth true_class gold expected obs y_test true_y "
-    "actual_label actual_class gold_label gold_labels observed ground_truth_label label_true actuals"
+    "actual_label actual_class gold_label gold_labels observed ground_truth_label label_true actuals reference"
 )
 PREDICTION = _names(
     "y_pred predicted_label predicted_labels pred_label pred_labels prediction predictions predicted pred preds "
-    "predict predicted_class pred_class prediction_label y_hat pred_y y_predicted label_pred"
+    "predict predicted_class pred_class prediction_label y_hat pred_y y_predicted label_pred estimate"
 )
 # The truth, unless the truth is known to be elsewhere; then the prediction.
 EITHER = _names("target targets label labels class label_ids")
@@ -34,19 +34,18 @@ SCORE = _names(
 CONFIDENCE = _names("confidence prediction_score")
 ROW_NUMBER = _names(f"{INDEX} idx index")
 MODEL = _names("model model_name")
-COUNT = _names("count n")
+COUNT = _names("count n counts cnt freq count(*) count(1) count_star()")
 SPLIT = _names("split subset set partition dataset phase")
 KNOWN = frozenset((*TRUTH, *PREDICTION, *EITHER, *SCORE, "id"))
 
 # What stands in a row that is not data.
-TOTAL = re.compile(
-    r"(?i)(grand |sub ?-?)?totals?\b.{0,20}|(sum|summe|gesamt|average|avg|mean|overall|count|accuracy):?"
-)
+TOTALS = ("total", "totals", "subtotal", "sub-total", "grand total", "gesamt", "summe")
+SUMMARIES = ("sum", "average", "avg", "mean", "overall", "all", "count", "accuracy", "precision", "recall", "f1")
+TOTAL = re.compile(rf"(?i)(.+ )?({'|'.join(TOTALS)})( (rows|count|\(.*\)))?:?")
 UNIT = re.compile(
-    r"(?i)[(\[<].*[)\]>]|[-=+: ]+|%|n/?a|units?|str(ing)?|text|int(eger)?\d*|float\d*|number|bool(ean)?|label|class"
-    r"|categor(y|ical)"
+    r"(?i)[(\[].*[)\]]|<(chr|dbl|int|fct|lgl)>|[-=+: ]{2,}|%|units?|str(ing)?|(int(eger)?|float)\d*|object|bool(ean)?"
 )
-REMARK = re.compile(r"(?i)[#*(©`].*|[-=+| ]{3,}|.*\S: .*|\S+( +\S+){2,}|end( of \w+)?")
+REMARK = re.compile(r"(?i)[#*(©`].*|[-=+| ]{3,}|.*\S: .*|[^ ,;|]+( +[^ ,;|]+){3,}.*|.* \d{4}-\d\d-\d\d.*|end( of \w+)?")
 
 _ID = _names("id uid uuid guid filename image_path file_path path")
 _ID_ENDING = re.compile(r"(?i:[\s._-]id)$|[a-z]I[dD]$")
@@ -58,6 +57,7 @@ _BEFORE_CLASS = re.compile(
     rf"\.?((?:y[ _.]?)?(?:{_SCORE_WORD}|prediction|predicted|pred|p))(?:[ _.:-]|(?=\d)|(?=[(\[]))\s*(.+)",
     re.IGNORECASE | re.DOTALL,
 )
+_H2O = re.compile(r"(p)(-\d+|[A-Z].*)")
 _AFTER_CLASS = re.compile(rf"(.+?)[ _.-]({_SCORE_WORD}|pred)", re.IGNORECASE | re.DOTALL)
 _TRUE_LABEL = re.compile(r"(?:y[ _.]?)?(?:true|truth|actual|gold)[ _.:-](.+)|(.+)[ _.-]true", re.IGNORECASE)
 
@@ -67,14 +67,14 @@ def id_rank(name: str) -> int | None:
     plain = squash(name)
     if plain == "id":
         return 0
-    if plain in _ID or (_ID_ENDING.search(name) and not _NO_ROW_ID.fullmatch(plain)):
+    if plain in _ID or (_ID_ENDING.search(name) and not _NO_ROW_ID.fullmatch(plain) and not class_column(name)[0]):
         return 1
     return 3 if name == INDEX else 2 if plain in ROW_NUMBER else None
 
 
 def class_column(name: str) -> tuple[str, str]:
     """`prob_spam` is ("prob", "spam"), and `spam` is ("", "spam")."""
-    if found := _BEFORE_CLASS.fullmatch(name):
+    if found := _H2O.fullmatch(name) or _BEFORE_CLASS.fullmatch(name):
         return squash(found[1]), re.sub(r"^[(\[](.+)[)\]]$", r"\1", found[2])
     if found := _AFTER_CLASS.fullmatch(name):
         return squash(found[2]), found[1]

@@ -23,13 +23,13 @@ def span(metric: Metric, estimate: Estimate) -> str:
     return f"{low.removesuffix('%')}{'–' if low[0].isdigit() and high[0].isdigit() else ' to '}{high}"
 
 
-def change(metric: Metric, difference: Difference) -> str:
-    return metric.show_change(difference.estimate.value)
+def change(difference: Difference) -> str:
+    return difference.metric.show_change(difference.estimate.value)
 
 
-def change_span(metric: Metric, difference: Difference) -> str:
-    _, low, high = difference.estimate
-    return f"{metric.show_change(low)} to {metric.show_change(high)}" if difference.estimate.has_range else ""
+def change_span(difference: Difference) -> str:
+    _, low, high = map(difference.metric.show_change, difference.estimate)
+    return f"{low} to {high}" if difference.estimate.has_range else ""
 
 
 def ranked_models(e: Figures, most: int | None = None) -> list[ModelResult]:

@@ -57,7 +57,12 @@ def _estimates(metrics: Mapping[str, Estimate]) -> dict[str, Any]:
 
 
 def _difference(difference: Difference) -> dict[str, Any]:
-    return {"difference": _estimate(difference.estimate), "p_value": difference.p_value, "verdict": difference.verdict}
+    return {
+        "metric": difference.metric.key,
+        "difference": _estimate(difference.estimate),
+        "p_value": difference.p_value,
+        "verdict": difference.verdict,
+    }
 
 
 def _result(result: Result) -> dict[str, Any]:
@@ -127,7 +132,6 @@ def _comparison(e: Evaluation, c: Comparison) -> dict[str, Any]:
     return {
         "model": c.model,
         "baseline": c.baseline,
-        "metric": e.headline.key,
         "paired": c.paired,
         **_difference(c.overall),
         "smallest_gap": _number(c.overall.smallest_gap),

@@ -60,7 +60,7 @@ def table(e: Evaluation) -> list[str]:
         )
         if e.comparisons:
             rows[-1].append(
-                f"{change(headline, comparison.overall)}, {VERDICT_WORDS[comparison.overall.verdict]}"
+                f"{change(comparison.overall)}, {VERDICT_WORDS[comparison.overall.verdict]}"
                 if comparison
                 else "baseline"
             )

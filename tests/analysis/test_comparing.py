@@ -119,3 +119,34 @@ def test_more_models_make_each_test_stricter():
 )
 def test_refusals(options, words):
     assert words in refusal(*TICKETS, **options)
+
+
+def test_an_undefined_baseline_is_not_called_close():
+    table = counted((1, 0, 1, 100), (0, 0, 0, 100), columns=BOTH)
+    data = result(table, pred=["old", "new"], metric="mcc", fail_if_worse=True)
+    assert "cannot be compared on MCC. Prefer 'new'" in data["verdict"]
+    assert "undefined for 'old'" in data["verdict"]
+    assert data["gates"][0]["passed"]
+
+
+def test_a_sure_small_gain_is_preferred_to_a_larger_doubtful_one():
+    rows = [(1, 1, 1, 1, 400), (0, 0, 0, 0, 400), (1, 0, 1, 0, 12), (1, 0, 0, 1, 100), (1, 1, 1, 0, 85)]
+    data = result(counted(*rows, columns=(*BOTH, "wild")), pred=["old", "new", "wild"], metric="accuracy")
+    assert data["verdict"].startswith(
+        "'new' is better than 'old'. 'wild' scores higher still, but that may be chance. Use 'new'."
+    )
+
+
+def test_copies_in_a_group_do_not_make_a_win():
+    table = counted(
+        *((g, "ab"[g % 2], "ab"[(g + (g < 5)) % 2], "ab"[g % 2], 20) for g in range(200)), columns=("id", *BOTH)
+    )
+    assert result(table, pred=["old", "new"], metric="accuracy")["comparisons"][0]["verdict"] == "unclear"
+
+
+def test_a_tie_still_has_a_margin():
+    (table,) = simulated([0, 1], 400, scores=True).values()
+    ranked = table[["y_true"]].assign(old=table["prob_1"], new=table["prob_1"] ** 2)
+    assert result(ranked, score=["old", "new"], metric="roc_auc")["comparisons"][0]["smallest_gap"] > 0
+    tiny_class = counted(("a", "a", "a", 1000), ("b", "b", "b", 1000), ("c", "c", "c", 2), columns=BOTH)
+    assert result(tiny_class, pred=["old", "new"])["comparisons"][0]["smallest_gap"] > 0.1

@@ -76,3 +76,18 @@ def test_skipping_the_hard_rows_fails():
 
 def test_a_gate_that_cannot_fail_is_refused():
     assert "baseline" in refusal(PETS, fail_if_worse=True)
+
+
+@pytest.mark.parametrize(("metric", "collapsed"), [(None, [(0, 0, 1, 60)]), ("mcc", [(1, 1, 0, 40), (0, 0, 0, 40)])])
+def test_a_segment_whose_metric_is_undefined_is_judged_on_accuracy(metric, collapsed):
+    rows = [("big", c, c, c, 800) for c in (0, 1)] + [("big", c, 1 - c, c, 200) for c in (0, 1)]
+    table = counted(*rows, *(("small", *row) for row in collapsed), columns=("site", "y_true", "old", "new"))
+    (gate,) = result(table, pred=["old", "new"], by="site", metric=metric, fail_if_worse=True)["gates"]
+    assert "'site' is 'small': accuracy fell from 100.0%" in gate["detail"]
+
+
+def test_a_gate_with_too_few_groups_to_test_is_refused():
+    table = counted(
+        *((site, c, c, 1 - c, 50) for site in "wxyz" for c in (0, 1)), columns=("site", "y_true", "old", "new")
+    )
+    assert "too few groups" in refusal(table, pred=["old", "new"], group="site", fail_if_worse=True)

@@ -72,3 +72,15 @@ def test_refusals():
     assert "day or the month" in refusal(with_site(ambiguous), by="site")
     assert "limit is 5,000" in refusal(with_site([f"s{number}" for number in range(5001)]), by="site")
     assert "Did you mean 'channel'" in refusal(*TICKETS, by="chanel")
+
+
+def test_specificity_needs_no_positives():
+    table = counted(("x", 1, 1, 100), ("x", 0, 0, 100), ("y", 0, 1, 100), columns=COLUMNS)
+    assert segments(table, metric="specificity")["y"]["against_rest"]["verdict"] == "worse"
+
+
+def test_a_segment_of_thin_classes_is_tested_on_accuracy():
+    table = simulated(range(40), 2000)["model 0"].assign(site=["x"] * 1960 + ["y"] * 40)
+    table.loc[table["site"] == "y", "y_pred"] = 0
+    gap = segments(table)["y"]["against_rest"]
+    assert (gap["metric"], gap["verdict"]) == ("accuracy", "worse")

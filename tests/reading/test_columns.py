@@ -141,3 +141,40 @@ def test_limits_name_the_likely_cause():
     assert "probably an id" in refusal(frame(ids, ids))
     assert "limit is 500" in refusal(frame(["a" * 501, "b"], ["b", "b"]))
     assert "limit on models is 200" in refusal(frame("a" * 201, "a" * 201, model=range(201)))
+
+
+@pytest.mark.parametrize("header", ["False,True", "pFalse,pTrue", "0,1"])
+def test_probabilities_of_true_and_false(header):
+    assert value(result(f"{header} / 0.1,0.9 / 0.8,0.2", truth_file=write("t.csv", "y / True / False")), "roc_auc") == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["y_true,prob_en,prob_id / en,0.9,0.1 / id,0.2,0.8", "y_true,gold,tin / gold,0.9,0.1 / tin,0.2,0.8"]
+)
+def test_classes_that_sound_like_roles(text):
+    assert value(result(text), "accuracy") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("id,target,label,score / 1,a,a,0.9 / 2,b,a,0.6", "could each be the predictions"),
+        ("id,label,logit_a,logit_b / 1,a,2,1 / 2,b,3,1", "copy of the truth"),
+    ],
+)
+def test_a_copy_of_the_truth_is_never_the_prediction(text, words):
+    assert words in refusal(text, truth_file=write("t.csv", "id,target / 1,a / 2,b"))
+
+
+@pytest.mark.parametrize("header", [",species", "Id,Expected", "id,model", ",species_id"])
+def test_the_only_column_besides_the_id(header):
+    assert (
+        value(
+            result(f"{header} / 0,b / 1,a / 2,c", truth_file=write("t.csv", f"{header} / 0,a / 1,b / 2,c")), "accuracy"
+        )
+        == 1 / 3
+    )
+
+
+def test_a_label_with_no_prediction_column_is_not_dropped():
+    assert "'c'" in refusal("true_a,true_b,true_c,pred_a,pred_b / 1,1,1,1,1 / 0,1,0,0,1 / 0,0,1,0,0")

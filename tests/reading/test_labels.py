@@ -144,3 +144,9 @@ def test_joined_labels_need_an_option():
     assert "--multilabel" in refusal(text)
     assert len(result(text, multilabel=False)["classes"]) == 3
     assert len(result('y_true,y_pred / "Cause(e1,e2)",Other / "Cause(e2,e1)",Other / Other,Other')["classes"]) == 3
+
+
+@pytest.mark.parametrize("rows", ['"1,2",1 / 1,1 / 2,"1,2" / "1,2",2', "a|b,a|b / b|c,a|c / a|c,a|c"])
+def test_sets_of_numbers_and_sets_with_no_single_label(rows):
+    assert "--multilabel" in refusal(f"y_true,y_pred / {rows}")
+    assert len(result(f"y_true,y_pred / {rows}", multilabel=True)["classes"]) in (2, 3)

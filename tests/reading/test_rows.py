@@ -106,3 +106,23 @@ def test_different_ids_get_different_keys_in_any_company(ids):
 
 def test_a_number_is_one_id_however_it_is_stored():
     assert len({keys(pa.array([seven]))[0] for seven in (7, 7.0, "7", " 7", "7.0")}) == 1
+
+
+@pytest.mark.parametrize(
+    ("pred", "truth"),
+    [
+        ("image,pred / y.png,b / x.png,a / z.png,c", "id,label / x.png,a / y.png,b / z.png,c"),
+        ("idx,y_pred / 0,a / 1,b / 2,c", "id,y_true / 2,c / 0,a / 1,b"),
+        (",store_id,pred / 1,7,b / 0,7,a / 2,7,a", ",store_id,label / 0,7,a / 1,7,b / 2,7,a"),
+    ],
+)
+def test_a_usable_id_is_never_overlooked(pred, truth):
+    assert value(result(pred, truth_file=write("t.csv", truth)), "accuracy") == 1
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "feather"])
+def test_a_range_index_is_an_id_in_arrow_files(suffix, tmp_path):
+    table = frame("abcd", "abcd").set_axis(pd.RangeIndex(10, 14))
+    getattr(table[["y_true"]], f"to_{suffix}")(f"t.{suffix}")
+    getattr(table[["y_pred"]].iloc[[2, 0, 3, 1]], f"to_{suffix}")(f"a.{suffix}")
+    assert value(result(tmp_path / f"a.{suffix}", truth_file=f"t.{suffix}"), "accuracy") == 1

@@ -99,3 +99,8 @@ def test_a_row_without_a_score_has_no_answer():
 
 def test_fractions_that_come_late_are_still_scores():
     assert value(result(frame([0, 1] * 600 + [1], [0.0, 1.0] * 600 + [0.7])), "accuracy") == 1
+
+
+def test_scores_that_could_be_misread_are_refused():
+    assert "'bird'" in refusal("y_true,cat,dog,bird / cat,2.0,0.1,-1.5 / dog,0.1,1.9,3.5")
+    assert "--score" in refusal(frame([0, 1] * 20, range(40)))

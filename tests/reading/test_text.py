@@ -96,3 +96,29 @@ def test_broken_text_is_refused_by_line(text, words):
     message = refusal(write("a.csv", text.encode()))
     assert message.startswith("a.csv: ")
     assert words in message
+
+
+@pytest.mark.parametrize(
+    "footer", ["Total,2,1", "Total,1,1", "Average,2,2", ",3,3", "EU Total,2,2", "Subtotal,2,2 / Subtotal,2,2"]
+)
+def test_sums_of_zeros_and_ones_are_no_rows(footer):
+    data = result(f"id,y_true,y_pred / 1,1,1 / 2,0,0 / 3,1,0 / 4,0,0 / {footer}")
+    assert (data["classes"], data["models"][0]["rows"]) == (["0", "1"], 4)
+
+
+@pytest.mark.parametrize("total", ["Total,Total,14", "All,All,14", "a Total,,7"])
+def test_totals_of_counts_are_no_rows(total):
+    assert result(f"y_true,y_pred,count / a,a,5 / a,b,2 / b,b,7 / {total}")["models"][0]["rows"] == 14
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '"[0, 2]",[0] / [1],[1] / [2],[1]',
+        "text,text / a,a / b,a",
+        "good,good / poor,good / average,",
+        "cat,cat / dog,cat / great white shark,",
+    ],
+)
+def test_odd_rows_that_are_data_stay(rows):
+    assert result(f"y_true,y_pred / {rows}")["models"][0]["rows"] == 3

@@ -39,6 +39,7 @@ SCORED_GRID = {
     "Nearly separable, 300 rows": ScoredWorld([1, 2], 2.5, 300),
     "Overconfident, 1,000 rows": ScoredWorld([1, 3], 1.0, 1000, boldness=2),
     "5 classes, 500 rows": ScoredWorld([5, 4, 3, 2, 1], 1.8, 500, boldness=1.5),
+    "30 classes, 300 rows": ScoredWorld([1] * 30, 1.2, 300),
     "60 groups of 10": ScoredWorld([1, 2], 1.2, 600, boldness=1.5, group_size=10),
 }
 
@@ -62,7 +63,7 @@ def label_coverage(world, repeats):
     )
     sample = Jackknife(tally(world.task, patterns.merged()))
     return {
-        metric.key: _share_covered(sample.spread(metric).withheld(sample.too_thin(metric)), population.value(metric)[0])
+        metric.key: _share_covered(sample.spread(metric), population.value(metric)[0])
         for metric in label_metrics(world.task)
         if metric.key != "answered"  # always 100% here
     }
@@ -74,7 +75,7 @@ def score_coverage(world, repeats):
     def measured(rows=None):
         return Scoring(world.task, next(world.models(random, rows=rows))).measure().overall
 
-    population, samples = measured(rows=1_000_000), [measured() for _ in range(repeats)]
+    population, samples = measured(rows=2_000_000 // len(world.shares)), [measured() for _ in range(repeats)]
     return {
         key: _share_covered(linear_spread(METRICS[key], [sample[key] for sample in samples]), truth.value)
         for key, truth in population.items()

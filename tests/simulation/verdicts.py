@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from scipy.stats import binomtest
 
 from f1report.analysis import analyse
 from f1report.options import Options
 from f1report.predictions import Model, Predictions, Rows, Segmentation
+from f1report.reading import read
 from tests.simulation.worlds import ScoredWorld, World
 
 
@@ -29,6 +31,20 @@ def _scored(world, repeats, metric=None):
     random = np.random.default_rng(0)
     for _ in range(repeats):
         yield analyse(Predictions(world.task, tuple(world.models(random, 2))), Options(metric=metric))
+
+
+def _label_sets(rows, repeats):
+    """Twenty rare labels, 3% of decisions wrong, and twenty random segments."""
+    random = np.random.default_rng(0)
+    for _ in range(repeats):
+        truth = random.random((rows, 20)) < 0.05
+        columns = (
+            pd.DataFrame(truth)
+            .add_prefix("true_")
+            .join(pd.DataFrame(truth ^ (random.random(truth.shape) < 0.03)).add_prefix("pred_"))
+        )
+        options = Options(by="site")
+        yield analyse(read(columns.assign(site=random.integers(20, size=rows)), options), options)
 
 
 def told_apart(e):
@@ -100,6 +116,7 @@ FALSE_ALARMS = {
     "The same, with 2 classes and few errors": _rate(
         segment_flagged, _evaluations, World([1, 3], 0.95, 2000), recalls=[None], segments=100, positive=0
     ),
+    "The same, with 20 rare labels and 20 segments": _rate(segment_flagged, _label_sets, 2500),
     "Equal ROC AUC told apart: 300 rows": _rate(told_apart, _scored, ScoredWorld([1, 4], 1.2, 300), metric="roc_auc"),
     "Equal average precision told apart": _rate(
         told_apart, _scored, ScoredWorld([1, 9], 1.2, 300), metric="average_precision"

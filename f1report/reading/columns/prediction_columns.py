@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product, zip_longest
 
+import numpy as np
+
 from f1report.errors import InputError
 from f1report.options import Options
+from f1report.reading.cells import numbers
 from f1report.reading.columns.id_column import id_column
 from f1report.reading.columns.roles import (
     Output,
@@ -17,11 +20,18 @@ from f1report.reading.columns.roles import (
     not_found,
     twins,
 )
-from f1report.reading.columns.score_columns import class_columns, holds_flags, holds_numbers, holds_scores, lone_score
-from f1report.reading.columns.truth_columns import own_truth, refuse_regression
-from f1report.reading.spelling import Matcher, as_number, is_fraction
+from f1report.reading.columns.score_columns import (
+    ScoreColumns,
+    class_columns,
+    holds_flags,
+    holds_numbers,
+    holds_scores,
+    lone_score,
+)
+from f1report.reading.columns.truth_columns import named_truth, own_truth, refuse_regression
+from f1report.reading.spelling import Matcher, is_fraction
 from f1report.reading.table import Table
-from f1report.reading.vocabulary import EITHER, KNOWN, PREDICTION, SCORE, TRUTH, class_column, squash
+from f1report.reading.vocabulary import EITHER, KNOWN, PREDICTION, SCORE, class_column, squash
 from f1report.text import listing, quoted
 
 _NEITHER: Sequence[str | None] = (None,)
@@ -35,11 +45,13 @@ def prediction_roles(
     preds = [table.require(name, "--pred") for name in options.pred]
     scores = [table.require(name, "--score") for name in options.score if name]
     free = [column for column in free_columns(table, row_id, options) if column not in (*preds, *scores)]
-    truths, flags = (named(free, TRUTH)[:1], {}) if elsewhere else own_truth(table, free, options)
+    # Beside a truth file, a lone column is the prediction whatever its name, as in a Kaggle submission.
+    repeated = named_truth(table, free)[:1] if preds or scores or free[1:] else []
+    truths, flags = (repeated, {}) if elsewhere else own_truth(table, free, options)
     for column in truths:
-        refuse_regression(table, column)
+        refuse_regression(table, column, options)
     labels = labels.union(flags.values(), *(first_labels(table, column) for column in truths))
-    free = [column for column in free if column not in (*truths, *flags) and squash(column) not in TRUTH]
+    free = [column for column in free if column not in (*truths, *flags)]
     search = _Search(table, options, Matcher(sorted(labels)), free, scores)
     if preds[1:]:
         truth = next(iter(truths), None)
@@ -63,8 +75,8 @@ def _fit(table: Table, labels: set[str], truth: str | None, pred: str | None) ->
 
 def _refuse_lone_label(table: Table, label: str, output: Output) -> None:
     if output.pred is None and output.scores and output.scores.lone and not output.scores.width:
-        scores = map(as_number, table.sample(next(iter(output.scores.labels))))
-        if all(score is not None and 0.5 <= score <= 1 for score in scores):
+        scores = numbers(table.head[next(iter(output.scores.labels))])
+        if not ((scores < 0.5) | (np.isfinite(scores) & (scores > 1))).any():
             raise table.error(
                 f"{quoted(label)} looks like a prediction, since every score is 0.5 or more. "
                 f"Give the true labels with --truth-file, or confirm with --truth {quoted(label)}."
@@ -80,19 +92,31 @@ class _Search:
     given_scores: list[str]
 
     def is_score(self, prediction: str) -> bool:
-        """A "prediction" of fractions is a score, unless the classes are fractions too."""
-        return holds_scores(self.table, prediction) and not any(map(is_fraction, self.classes.classes))
+        """A "prediction" of fractions is a score, unless the classes are fractions too, or 1,2 is a set."""
+        joined = self.options.multilabel and not lone_score(self.table, prediction).width
+        return holds_scores(self.table, prediction) and not joined and not any(map(is_fraction, self.classes.classes))
 
     def named_predictions(self, elsewhere: Roles | None) -> list[str]:
         # A column named after a label is that label's flag or score, even if the label is called "target".
         free = [c for c in self.free if not (elsewhere and c in elsewhere.truth_flags)]
-        strong, weak = named(free, PREDICTION), named(free, EITHER)
-        if strong:
-            return strong + (weak if all(map(self.is_score, strong)) else [])
-        if elsewhere is None:
-            return weak
-        only = free if len(self.free) == 1 and not named(free, SCORE) and not class_column(self.free[0])[0] else []
-        return named(free, [squash(elsewhere.truth or "")]) or weak or only
+        strong = named(free, PREDICTION)
+        weak = named(free, [*EITHER, squash(elsewhere.truth or "")] if elsewhere else EITHER)
+        if not all(map(self.is_score, strong)):
+            return strong
+        if not strong and self._per_model_answers():
+            return []
+        only = elsewhere and len(self.free) == 1 and not named(free, SCORE) and not class_column(self.free[0])[0]
+        return strong + weak or (free if only else [])
+
+    def _per_model_answers(self) -> list[str]:
+        """As in `pred_old` and `pred_new`. The same names with a class's name in them hold scores or flags."""
+        prefixed = [c for c in self.free if "pred" in class_column(c)[0] and not self.is_score(c)]
+        if all(holds_flags(self.table, c) for c in prefixed) and None not in map(self._class_in_name, prefixed):
+            return []
+        return [c for c in prefixed if any(self.classes.find(x) is not None for x in first_labels(self.table, c))]
+
+    def _class_in_name(self, column: str) -> int | None:
+        return self.classes.find_column(class_column(column)[1])
 
     def one_model_each(self, preds: list[str]) -> tuple[Output, ...]:
         if self.given_scores and len(self.given_scores) != len(preds):
@@ -107,8 +131,13 @@ class _Search:
         """`fractions` are columns that are named as predictions but hold scores."""
         if self.given_scores:
             return self._given_scores(pred)
+        if pred is None and not fractions and (answers := self._per_model_answers())[1:]:
+            return tuple(Output(column, column) for column in answers)
+        pred = pred or (None if fractions else next(iter(self._per_model_answers()), None))
         output = Output(pred=pred) if self.options.score else self._found_scores(pred, fractions)  # --score ''
-        return (output,) if output.pred or output.flags or output.scores else self._column_per_model()
+        if not (output.pred or output.flags or output.scores):
+            raise self._none_found()
+        return (output,)
 
     def _given_scores(self, pred: str | None) -> tuple[Output, ...]:
         given, families = self.given_scores, class_columns(self.table, self.given_scores, self.classes)
@@ -136,27 +165,29 @@ class _Search:
         if families and not (lone and families[0].lone and families[0].bare):
             return Output(pred=pred, scores=families[0])
         if not lone:
-            return Output(pred=pred)
+            # It may be for a class that the first rows do not show.
+            other = {
+                c: class_column(c)[1] for c in self.free if "prob" in class_column(c)[0] and holds_scores(table, c)
+            }
+            return Output(pred=pred, scores=ScoreColumns(other) if len(other) == 1 and pred is None else None)
         scores = lone_score(table, lone[0])
         if pred is None and not scores.width and any(table.sample(c) != table.sample(lone[0]) for c in lone):
             raise table.error(f"{listing(map(quoted, lone))} could each be the score. Choose with --score.")
         return Output(pred=pred, scores=scores)
 
-    def _column_per_model(self) -> tuple[Output, ...]:
-        """As in `pred_old` and `pred_new`."""
+    def _none_found(self) -> InputError:
         table, known = self.table, self.classes.classes
-        prefixed = [column for column in self.free if "pred" in class_column(column)[0] and not self.is_score(column)]
-        if answers := [c for c in prefixed if any(self.classes.find(x) is not None for x in first_labels(table, c))]:
-            return tuple(Output(column if answers[1:] else None, column) for column in answers)
         numbered = [class_column(column)[1] for column in self.free if holds_scores(table, column)]
         if numbered[1:] and numbered == list(map(str, range(len(numbered)))):
-            raise table.error(
+            return table.error(
                 f"the score columns are numbered, but the classes are {listing(map(quoted, known))}. "
                 "Say which is which with --class-names."
             )
         lacks_truth = [] if self.options.has_truth_file else named(table.columns, EITHER)
         if lacks_truth[1:]:
             either = listing(map(quoted, lacks_truth))
-            raise table.error(f"{either} could each be the truth or the prediction. Name them with --truth and --pred.")
+            return table.error(
+                f"{either} could each be the truth or the prediction. Name them with --truth and --pred."
+            )
         other_way = ". If this file holds predictions, give the truth with --truth-file" if lacks_truth else ""
-        raise not_found(table, "predictions", f"--pred or --score{other_way}")
+        return not_found(table, "predictions", f"--pred or --score{other_way}")

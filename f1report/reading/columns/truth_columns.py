@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from f1report.options import Options
 from f1report.reading.columns.id_column import id_column
 from f1report.reading.columns.roles import Roles, first_labels, free_columns, holds_words, named, not_found, twins
-from f1report.reading.columns.score_columns import holds_flags
+from f1report.reading.columns.score_columns import holds_flags, holds_scores
 from f1report.reading.spelling import is_fraction
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import EITHER, TRUTH, class_column, squash, true_label
@@ -17,30 +17,35 @@ def truth_file_roles(table: Table, tables: Sequence[Table], options: Options) ->
     free = free_columns(table, row_id, options)
     theirs = {squash(name) for t in tables if t is not table for c in t.columns for name in (c, class_column(c)[1])}
     shared = {c: label for c in free if squash(label := true_label(c) or c) in theirs}
-    flags = {c: label for c, label in shared.items() if holds_flags(table, c)}
+    flags = {c: true_label(c) or c for c in free if holds_flags(table, c)}
     found = [table.require(options.truth, "--truth")] if options.truth else named(free, TRUTH) or named(free, EITHER)
-    if len(flags) > 1 and not options.truth and set(found) <= set(flags):
+    if len(flags.keys() & shared) > 1 and not options.truth and set(found) <= set(flags):
         return Roles(row_id, truth_flags=flags)
     # Otherwise the only column, or the only one that the predictions have too, as in a Kaggle solution.
     found = found or (free if len(free) == 1 else list(shared) if len(shared) == 1 else [])
     if not found:
         raise not_found(table, "true labels", "--truth")
     truth = max(found, key=lambda column: holds_words(table, column))
-    refuse_regression(table, truth)
+    refuse_regression(table, truth, options)
     return Roles(row_id, truth, twins=twins("--truth", truth, found))
+
+
+def named_truth(table: Table, free: list[str]) -> list[str]:
+    """A column called True or gold may hold that class's probability."""
+    return [column for column in named(free, TRUTH) if not holds_scores(table, column)]
 
 
 def own_truth(table: Table, free: list[str], options: Options) -> tuple[list[str], dict[str, str]]:
     """The candidates for the truth, or else a 0/1 column per label."""
     if options.truth:
         return [table.require(options.truth, "--truth")], {}
-    if found := named(free, TRUTH):
+    if found := named_truth(table, free) or named(free, TRUTH):
         return found, {}
     predicted = {squash(label) for prefix, label in map(class_column, free) if prefix}
-    flags = {c: label for c in free if (label := true_label(c)) and squash(label) in predicted}
-    if len(flags) > 1 and all(holds_flags(table, column) for column in flags):
+    flags = {c: label for c in free if (label := true_label(c)) and holds_flags(table, c)}
+    if len(predicted.intersection(map(squash, flags.values()))) > 1:
         return [], flags
-    if found := named(free, EITHER) or _pycaret_target(table, free):
+    if found := _pycaret_target(table, free) or named(free, EITHER):
         return found, {}
     raise not_found(table, "true labels", "--truth, or its file with --truth-file")
 
@@ -51,12 +56,15 @@ def _pycaret_target(table: Table, free: list[str]) -> list[str]:
         return []
     before = free[free.index("prediction_label") - 1]
     truth, answers = first_labels(table, before), first_labels(table, "prediction_label")
-    return [before] if answers <= truth and len(truth) <= 2 * len(answers) else []
+    # Numbers could be a feature's, in a table that has no target.
+    fits = answers & truth if holds_words(table, before) else answers <= truth and len(truth) <= 2 * len(answers)
+    return [before] if fits else []
 
 
-def refuse_regression(table: Table, truth: str) -> None:
+def refuse_regression(table: Table, truth: str, options: Options) -> None:
     distinct = set(sample := table.sample(truth))
-    if len(distinct) > max(len(sample) / 2, 4) and 2 * sum(map(is_fraction, distinct)) > len(distinct):
+    fractions = 2 * sum(map(is_fraction, distinct)) > len(distinct) and not options.multilabel  # 1,2 may be a set
+    if fractions and len(distinct) > max(len(sample) / 2, 3):
         raise table.error(
             f"{quoted(truth)} holds fractions that mostly differ, so this looks like regression. "
             "f1report judges classifiers; if another column has the true classes, name it with --truth."

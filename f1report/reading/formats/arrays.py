@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from f1report.reading.files import File
 from f1report.reading.formats.nested import chosen, flattened, to_array
-from f1report.reading.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Table, distinct_names, in_memory
+from f1report.reading.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Table, distinct_names, in_memory, row_count
 from f1report.reading.vocabulary import INDEX
 
 
@@ -19,14 +19,16 @@ def read_parquet(file: File) -> Table:
 
     def read(positions: list[int], rows: int, coded: Sequence[str] = ()) -> Iterator[Any]:
         parquet = pyarrow.parquet.ParquetFile(file.seekable(), pre_buffer=False, read_dictionary=coded)
-        return iter(parquet.iter_batches(rows, columns=[names[p] for p in positions], use_threads=False))
+        yield from parquet.iter_batches(rows, columns=[names[p] for p in positions], use_threads=False)
 
-    names = pyarrow.parquet.read_schema(file.seekable()).names
+    whole = pyarrow.parquet.ParquetFile(file.seekable())
+    names = whole.schema_arrow.names
     first: Any = next(read(list(range(len(names))), SAMPLE_ROWS), None)
     # Text that repeats is stored as a dictionary, and is far quicker to read as one.
     texts = (f.name for f in (first.schema if first else ()) if f.type in (pa.string(), pa.large_string()))
     coded = [name for name in texts if names.count(name) == 1 and 2 * len(first[name].unique()) < len(first)]
-    return _arrow(file, names, first, partial(read, rows=BATCH_ROWS, coded=coded))
+    table = _arrow(file, names, first, partial(read, rows=BATCH_ROWS, coded=coded))
+    return _with_range_index(table, whole.schema_arrow, whole.metadata.num_rows)
 
 
 def read_feather(file: File) -> Table:
@@ -34,8 +36,9 @@ def read_feather(file: File) -> Table:
         reader = pa.ipc.open_file(file.seekable(), options=pa.ipc.IpcReadOptions(included_fields=positions))
         return (batch for batch in map(reader.get_batch, range(reader.num_record_batches)) if len(batch))
 
-    names = pa.ipc.open_file(file.seekable()).schema.names
-    return _arrow(file, names, next(read(list(range(len(names)))), None), read)
+    schema = pa.ipc.open_file(file.seekable()).schema
+    first = next(read(list(range(len(schema)))), None)
+    return _with_range_index(_arrow(file, schema.names, first, read), schema, rows=None)
 
 
 def _arrow(file: File, stored_names: list[str], first: Any, read: Callable[[list[int]], Iterator[Any]]) -> Table:
@@ -54,6 +57,28 @@ def _arrow(file: File, stored_names: list[str], first: Any, read: Callable[[list
             yield partial(lambda batch: chosen(flat(positions, batch), columns), batch)
 
     return Table(file.name, {name: array for head in heads for name, array in head.items()}, batches)
+
+
+def _with_range_index(table: Table, schema: Any, rows: int | None) -> Table:
+    """pandas stores an index of consecutive numbers in the metadata, and not as a column."""
+    match (schema.pandas_metadata or {}).get("index_columns"):
+        case [{"kind": "range", "name": name, "start": int(start), "stop": int(stop), "step": int(step)}]:
+            column = name if isinstance(name, str) else INDEX
+        case _:
+            return table
+    if table.is_empty or column in table.head or rows not in (None, len(range(start, stop, step))):
+        return table
+
+    def indexed(batch: Batch, done: int) -> Batch:
+        return {column: pa.array(start + step * np.arange(done, done + row_count(batch)))} | batch
+
+    def batches(columns: Sequence[str]) -> Iterator[Callable[[], Batch]]:
+        done = 0
+        for parse in table.batches([other for other in columns if other != column] or table.columns[:1]):
+            yield (batch := indexed(parse(), done)).copy
+            done += row_count(batch)
+
+    return Table(table.name, indexed(table.head, 0), batches)
 
 
 def read_npy(file: File) -> Table:

@@ -1,5 +1,6 @@
 """Delimited text: its dialect and its header, found from the first lines."""
 
+import re
 from itertools import islice
 
 from f1report.reading.files import File
@@ -21,7 +22,7 @@ def read_delimited(file: File, expected: Expected) -> Table:
         raise file.error("it holds NUL characters, so it is not plain text. If it is UTF-16, add --encoding utf-16.")
     if not any(line.strip(',;|" \t\n') for line in lines):
         raise file.error("the file is empty.")
-    plain_text = file.suffix != ".csv"
+    plain_text = file.suffix not in (".csv", ".tsv")
     delimiter = max(
         _DELIMITERS, key=lambda d: _fit(list(Dialect(d).reader(lines[:_FEWEST_LINES])), d, expected, plain_text)
     )
@@ -61,6 +62,7 @@ def _fit(grid: Grid, delimiter: str, expected: Expected, plain_text: bool) -> tu
     # Labels hold commas and spaces too. Without a header, only distinct ids or scores show a real split.
     if not header.recognised and (header.absent or delimiter == " "):
         repeating = header.width == 2 and len({row[0] for row in rows}) < _MOSTLY * len(rows)
-        if even < _MOSTLY or repeating:
+        wordy = delimiter != "\t" and header.width == 2 and not all(re.search(r"[\d._]", row[0]) for row in rows)
+        if even < _MOSTLY or repeating or wordy:
             return 0, 0
     return header.recognised, even

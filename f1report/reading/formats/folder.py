@@ -10,6 +10,7 @@ import pyarrow as pa
 from f1report.reading.cells import as_text
 from f1report.reading.files import File
 from f1report.reading.formats.nested import chosen
+from f1report.reading.spelling import natural_order
 from f1report.reading.table import SAMPLE_ROWS, Batch, Table, row_count
 from f1report.text import listing
 
@@ -17,7 +18,7 @@ _PART = re.compile(r"(part|data|chunk|shard|batch)?[._-]?\d|.*-\d+-of-\d|[0-9a-f
 
 
 def read_folder(folder: File, open_part: Callable[[File], Table]) -> Table:
-    files = folder.parts()
+    files = sorted(folder.parts(), key=lambda file: natural_order(file.name))
     # Files with names of their own are more likely different models, which must not be pooled.
     if len({file.suffix for file in files}) != 1 or not all(_PART.match(file.path.name) for file in files):
         held = f"{listing(file.path.name for file in files)}. Name the files themselves" if files else "none"
@@ -40,7 +41,10 @@ def read_folder(folder: File, open_part: Callable[[File], Table]) -> Table:
     each = SAMPLE_ROWS // len(parts) + 1
     heads = [_widened(table.head.copy, keys, names) for table, keys in parts]
     return Table(
-        folder.name, {n: pa.concat_arrays([as_text(head[n][:each]) for head in heads]) for n in names}, batches
+        folder.name,
+        {n: pa.concat_arrays([as_text(head[n][:each]) for head in heads]) for n in names},
+        batches,
+        hand_made=parts[0][0].hand_made,
     )
 
 

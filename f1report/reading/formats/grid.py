@@ -58,7 +58,8 @@ def find_header(grid: Grid, expected: Expected, plain_text: bool = False) -> Hea
     at = next((at for at in full if not grid[at][0].startswith("# ")), full[0])
     rows = [[cell.strip() for cell in row[: widths[at]]] for row in grid[at:] if width(row)]
     if expected.headerless and (names := _headerless(rows, expected, plain_text)):
-        return Header({name: position for position, name in enumerate(names)}, at, absent=True)
+        start = at if any(widths[:at]) else 0  # a blank first line may be a missing answer
+        return Header({name: position for position, name in enumerate(names)}, start, absent=True)
     return _named(grid, at, 0)
 
 
@@ -71,18 +72,36 @@ def _recognised(grid: Grid, at: int, expected: Expected) -> int:
             cell.strip().casefold() in ("true", "false") for other in grid[:at] + grid[at + 1 :] for cell in other
         )
         return int(width(row) > 1 and not booleans)
-    # A label such as "target" comes again in its column. A header does so only as a whole.
+    # A label such as "target" comes again in its column, or follows other labels. A header repeats only as a whole.
     others = [other for other in grid[at + 1 :] if other != row or width(row) == 1]
+    if width(row) == 1 and any(width(above) and (above in others or " " not in above[0]) for above in grid[:at]):
+        return 0
     return sum(all(other[p : p + 1] != [row[p]] for other in others) for p in found.values()) or int(len(found) > 1)
 
 
 def _named(grid: Grid, at: int, recognised: int) -> Header:
     names, rows = grid[at], [row for row in grid[at + 1 :] if width(row)]
+    lengths = set(map(len, rows))
+    if names[0] == "#" and lengths == {len(names) - 1}:  # NumPy's savetxt
+        names = names[1:]
     # R's write.table has no header cell over its row names.
-    if names[1:] and {*map(width, rows)} == {len(names) + 1} and len({row[0] for row in rows}) == len(rows):
+    overhang = lengths == {len(names) + 1} and 2 * sum(width(row) > len(names) for row in rows) > len(rows)
+    if names[1:] and overhang and len({row[0] for row in rows}) == len(rows):
         names = ["", *names]
     used = [p for p, name in enumerate(names) if name.strip() or any("".join(r[p : p + 1]).strip() for r in rows)]
     return Header(dict(zip(distinct_names(names[p] for p in used), used, strict=True)), at + 1, recognised)
+
+
+def _matrix(first: list[str], rest: Grid) -> list[str] | None:
+    """Rows of scores. Whole numbers along the top are the classes, and down the side the ids."""
+    fractions = any(is_fraction(cell) for row in rest[:20] for cell in row)
+    if first == list(map(str, range(len(first)))) or (
+        fractions and all(c.lstrip("-").isdigit() for c in first) and len(set(first)) == len(first)
+    ):
+        return None
+    side = [first[0], *(row[0] for row in rest)]
+    has_ids = fractions and len(first) > 2 and all(map(str.isdigit, side)) and len(set(side)) == len(side)
+    return ["id"] * has_ids + list(map(str, range(len(first) - has_ids)))
 
 
 def _headerless(rows: Grid, expected: Expected, plain_text: bool) -> list[str] | None:
@@ -90,9 +109,8 @@ def _headerless(rows: Grid, expected: Expected, plain_text: bool) -> list[str] |
     first, *rest = rows
     if not all(first):
         return None
-    numbered = list(map(str, range(len(first))))
     if first[1:] and None not in map(as_number, first) and (first[2:] or any(is_fraction(row[0]) for row in rows)):
-        return None if first == numbered else numbered  # a matrix of scores
+        return _matrix(first, rest)
     label, below = first[-1], [row[-1] for row in rest]
     numeric, numbers_below = as_number(label) is not None, {as_number(cell) is not None for cell in below}
     if first[2:] or (numbers_below == {True} and not numeric):

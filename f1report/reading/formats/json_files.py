@@ -46,6 +46,8 @@ def _columns(data: Any, expected: Expected) -> Batch:
         raise ValueError("it holds neither records nor columns")
     if {"columns", "data"} <= data.keys() and all(isinstance(part, list) for part in data.values()):
         return _split(data)
+    if data.keys() == {"name", "index", "data"}:  # a pandas Series
+        data = {INDEX: data["index"], "label": data["data"]}
     lists = {name: value for name, value in data.items() if isinstance(value, list)}
     records = [value for value in lists.values() if value and isinstance(value[0], dict)]
     if len(records) == 1 and (len(lists) == 1 or len(set(map(len, lists.values()))) > 1):

@@ -17,7 +17,7 @@ from f1report.reading.cells import one_array
 from f1report.reading.files import File
 from f1report.reading.formats.grid import Grid, Header, width
 from f1report.reading.table import Batch
-from f1report.reading.vocabulary import REMARK, TOTAL
+from f1report.reading.vocabulary import REMARK, SUMMARIES, TOTAL
 
 BLOCK = 1 << 21  # characters
 _LONGEST_CELL = 10_000  # lines; past that, a quote was left open
@@ -129,7 +129,9 @@ class TextRows:
         cells, size = width(row), self.header.width
         if cells > size:
             return f"has {cells} cells, but the header has {size}. Put quotes around text that holds the separator."
-        is_note = not cells or TOTAL.fullmatch(row[0].strip()) or (cells == 1 and REMARK.fullmatch(row[0].strip()))
+        opening = "".join(row[:1]).strip()
+        is_total = TOTAL.fullmatch(opening) or (cells > 1 and opening.casefold().rstrip(":") in SUMMARIES)
+        is_note = not cells or is_total or (cells == 1 and REMARK.fullmatch(opening))
         if len(row) < size and not is_note:
             return f"has {len(row)} of the header’s {size} cells. The file may be cut off."
         return None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from f1report.errors import InputError
-from f1report.predictions import Ints
+from f1report.predictions import Ints, Scores
 from f1report.reading.labels.classes import Classes, Frequencies
 from f1report.reading.spelling import as_number
 from f1report.text import listing, quoted
@@ -31,6 +31,11 @@ def stray_answers(
             "Otherwise check --truth and --pred."
         )
     numbers = {text: count for text, count in stray.items() if as_number(text) is not None}
+    if len(numbers) > max(len(classes.names), 5) and 2 * sum(numbers.values()) > sum(answers.values()):
+        raise InputError(
+            f"{source}: most predictions are numbers that are no class ({known}). "
+            "If they are scores, name the column with --score and give a --threshold."
+        )
     if unsaid and numbers and None not in map(as_number, classes.names):
         commonest, count = max(numbers.items(), key=lambda item: item[1])
         if count >= max(2, _OFTEN * sum(answers.values())) or _shifted(classes, unsaid, numbers):
@@ -49,6 +54,17 @@ def _shifted(classes: Classes, unsaid: set[int], numbers: Frequencies) -> bool:
     first, last = (as_number(name) or 0 for name in (classes.names[0], classes.names[-1]))
     said = set(map(as_number, numbers))
     return (len(classes.names) - 1 in unsaid and first - 1 in said and first > 0) or (0 in unsaid and last + 1 in said)
+
+
+def refuse_copy_of_truth(source: str, column: str, truth: Ints, scores: Scores | None) -> None:
+    """For a column such as `label` that has every answer right."""
+    if scores is None or scores.probability is None or len(scores.labels) < 2:
+        return
+    if (np.array(scores.labels)[scores.probability.argmax(axis=0)] != truth).any():
+        raise InputError(
+            f"{source}: {quoted(column)} equals the truth in every row, but the scores do not, so it looks like a copy "
+            f"of the truth. Leave out --truth-file, or confirm with --pred {quoted(column)}."
+        )
 
 
 def refuse_unpredicted_gaps(classes: Classes, answers: set[str]) -> None:

@@ -15,7 +15,8 @@ def read_per_label(raw: RawScores) -> Reading:
     """Each label is decided on its own."""
     rows = {code: row for row, code in enumerate(raw.codes()) if code is not None}
     if lacking := [quoted(name) for code, name in enumerate(raw.classes.names) if code not in rows]:
-        raise UnusableError(f"no column is for {listing(lacking)}. If the columns are numbered, add --class-names")
+        advice = "If the columns are numbered, add --class-names; if it is a segment, name it with --by"
+        raise UnusableError(f"no prediction column is for {listing(lacking)}. {advice}")
     labels = tuple(sorted(rows))
     values = raw.values[[rows[label] for label in labels]]
     flags = (values >= (cut := raw.cut(values))).astype(np.int8)
@@ -66,10 +67,14 @@ def _without_bystanders(raw: RawScores) -> RawScores:
         )
     if matched.all() or raw.columns.width or _sum_to(1, raw.values):
         return raw
-    if _sum_to(1, raw.values[matched]) or (raw.columns.bare and not numbered) or matched.sum() == 1:
-        kept = {c: text for (c, text), keep in zip(raw.columns.labels.items(), matched, strict=True) if keep}
-        return replace(raw, values=raw.values[matched], columns=replace(raw.columns, labels=kept))
-    return raw
+    if not _sum_to(1, raw.values[matched]):
+        if (numbered or not raw.columns.bare) and not (matched.sum() == 1 and len(raw.classes.names) == 2):
+            return raw
+        if raw.decide and matched.sum() > 1 and not matched[raw.values.argmax(axis=0)].all():
+            others = listing(quoted(column) for column, known in zip(texts, matched, strict=True) if not known)
+            raise UnusableError(f"{others} may score a class that the truth lacks. Name each score with --score")
+    kept = {c: text for (c, text), keep in zip(raw.columns.labels.items(), matched, strict=True) if keep}
+    return replace(raw, values=raw.values[matched], columns=replace(raw.columns, labels=kept))
 
 
 def _decided(raw: RawScores, scores: Scores, rank: Floats, top: Ints, note: str) -> Reading:

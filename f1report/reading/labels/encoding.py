@@ -14,7 +14,12 @@ from f1report.predictions import Ints, LabelSets, Scores, Task
 from f1report.reading.cells import NOT_A_NUMBER, frequencies, numbers, smallest
 from f1report.reading.columns.score_columns import ScoreColumns, looks_like_scores
 from f1report.reading.labels import label_sets
-from f1report.reading.labels.answers import refuse_unconfused_gaps, refuse_unpredicted_gaps, stray_answers
+from f1report.reading.labels.answers import (
+    refuse_copy_of_truth,
+    refuse_unconfused_gaps,
+    refuse_unpredicted_gaps,
+    stray_answers,
+)
 from f1report.reading.labels.classes import Classes
 from f1report.reading.labels.scores import interpret
 from f1report.reading.rows.parts import Part
@@ -58,12 +63,10 @@ class Encoding:
         scored = {text for part in parts.values() if part.score_columns for text in part.score_columns.classes}
         refuse_unpredicted_gaps(classes, answers | scored)
         excluded = frozenset(classes.require(label, "--exclude-class") for label in options.exclude_class)
-        if not {classes.truth_code(text) for text, rows in truth.items() if rows} - excluded:
-            raise InputError(
-                "--exclude-class leaves no class to average over."
-                if excluded
-                else f"{source}: no row has a true label."
-            )
+        for part in parts.values():
+            if not set(map(classes.truth_code, count(part.truth))) - excluded:
+                cause = "--exclude-class leaves no class to average over" if excluded else "no row has a true label"
+                raise InputError(f"{part.title}: {cause}.")
         self._noted: dict[str, list[str]] = defaultdict(list)  # note -> the models it is true of
         sets, self.models = self._sets() if multilabel else (None, [*map(self._one_label, parts)])
         if not multilabel:
@@ -91,6 +94,13 @@ class Encoding:
         reading = interpret(part, answers, classes, self.options, multilabel=False)
         self._noted[reading.note].append(name)
         truth = _recoded(part.truth, classes.truth_code, invalid)
+        if (
+            self.options.has_truth_file
+            and part.guessed_answers
+            and answers is not None
+            and np.array_equal(answers, truth)
+        ):
+            refuse_copy_of_truth(part.title, part.guessed_answers, truth, reading.scores)
         return Encoded(name, part, truth, np.asarray(reading.answers), reading.scores, stray)
 
     def _sets(self) -> tuple[LabelSets, list[Encoded]]:

@@ -50,7 +50,7 @@ def unpack_indicators(cells: pd.Categorical, multilabel: bool | None) -> pd.Cate
 
 
 def _may_hold_lists(cells: pd.Categorical) -> bool:
-    return bool(cells.categories.str.startswith((ITEM, "[")).any())
+    return bool(cells.categories.str.startswith((ITEM, "[", "('", "{'")).any())
 
 
 def holds_lists(cells: pd.Categorical) -> bool:
@@ -90,11 +90,10 @@ def label_frequencies(cells: pd.Categorical) -> dict[str, int]:
 
 def refuse_joined_sets(source: str, truth: Iterable[str], answers: Iterable[str]) -> None:
     truth = list(truth)
-    if not (joined := {cell: pieces for cell in truth if len(pieces := set(_split(cell))) > 1 and not as_code(cell)}):
-        return
-    alone = {*truth, *answers}
-    partly = [cell for cell, pieces in joined.items() if pieces & alone]
-    wholly = [cell for cell, pieces in joined.items() if pieces <= alone]
+    joined = {cell: pieces for cell in truth if len(pieces := set(members(spelled(cell)))) > 1}
+    alone, uses = {*truth, *answers}, Counter(piece for pieces in joined.values() for piece in pieces)
+    partly = [cell for cell, pieces in joined.items() if pieces & alone and as_code(cell) is None]
+    wholly = [cell for cell, pieces in joined.items() if all(piece in alone or uses[piece] > 1 for piece in pieces)]
     if wholly or (2 * len(partly) > len(joined) and len(partly) > 1):
         raise InputError(
             f"{source}: labels such as {quoted((wholly or partly)[0])} look like several labels joined together. "

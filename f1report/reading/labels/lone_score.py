@@ -10,6 +10,13 @@ from f1report.text import plural, quoted
 
 def read_lone(raw: RawScores) -> Reading:
     (score,), (owner,), classes = raw.values, raw.codes(), raw.classes
+    if (
+        squash(next(iter(raw.columns.labels))) in CONFIDENCE
+        and score.max() > 10
+        and within_unit(score / 100)
+        and not raw.decide
+    ):
+        score = score / 100
     if raw.columns.bare and not within_unit(score) and not raw.decide:
         raise UnusableError(f"{raw.title} holds no probabilities")
     if len(classes.names) != 2:
@@ -52,14 +59,16 @@ def _among_many(raw: RawScores, score: Floats, owner: int | None) -> Reading:
 
 def _is_confidence(raw: RawScores, score: Floats, answers: Ints) -> bool:
     """High for both answers. Scores that are all high but split cleanly by answer were cut at a high threshold."""
-    if not within_unit(score) or score[answers < 2].min(initial=1) < 0.5:
-        return False
     first, second, name = score[answers == 0], score[answers == 1], squash(next(iter(raw.columns.labels)))
-    if not len(first) or not len(second):
-        return name in (*CONFIDENCE, "score")
-    overlap = first.max() >= second.min() and second.max() >= first.min()
+    if not within_unit(score):
+        return False
+    if name in CONFIDENCE:  # a language model may well state a low one now and then
+        return all(np.median(side) >= 0.5 for side in (first, second) if len(side))
+    if score[answers < 2].min(initial=1) < 0.5:
+        return False
+    apart = len(first) and len(second) and (first.max() < second.min() or second.max() < first.min())
     # A few rows can be apart by luck, and the transformers library calls its confidence "score".
-    return overlap or name in CONFIDENCE or (name == "score" and len(score) < 20)
+    return not apart or (name == "score" and len(score) < 20)
 
 
 def _owner(raw: RawScores, score: Floats) -> int:

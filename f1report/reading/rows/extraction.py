@@ -19,7 +19,7 @@ from f1report.reading.rows.model_column import model_column, split_by_model
 from f1report.reading.rows.parts import SHOWN_ID, Part, all_of
 from f1report.reading.spelling import as_number, list_items, spelled
 from f1report.reading.table import Table
-from f1report.reading.vocabulary import SPLIT
+from f1report.reading.vocabulary import PREDICTION, SPLIT, squash
 from f1report.text import quoted
 
 
@@ -28,8 +28,8 @@ class Extraction:
 
     def __init__(self, table: Table, roles: Roles, options: Options, truth_table: Table | None) -> None:
         self.table, self.roles, self.options = table, roles, options
-        self.count = count_column(table, roles, options) if roles.outputs else None
-        self.model = model_column(table, options) if roles.outputs else None
+        self.count = count_column(table, roles, options) if roles.outputs or options.count is None else None
+        self.model = model_column(table, roles, options) if roles.outputs else None
         self.group = table.find(options.group) if options.group else None
         self.allowed = conditions(table, options, truth_table)
         self.splits = [column for column in named(table.columns, SPLIT) if column not in self.allowed]
@@ -91,6 +91,9 @@ class Extraction:
             replace(
                 shared,
                 name=output.name,
+                guessed_answers=output.pred
+                if output.pred and not self.options.pred and squash(output.pred) not in PREDICTION
+                else None,
                 answers=self._labels(output.pred, output.flags, counted),
                 scores=columns.stacked(table, list(output.scores.labels), counted) if output.scores else None,
                 score_columns=output.scores,

@@ -11,13 +11,14 @@ from f1report.errors import InputError
 from f1report.predictions import Ints
 from f1report.reading import ids
 from f1report.reading.rows.parts import Part, all_of
+from f1report.reading.vocabulary import INDEX
 from f1report.text import agree, plural
 
 
 def comparable_ids(one: Part, other: Part) -> tuple[Ints, Ints] | None:
-    """An index that merely counts rows says nothing about another file's real ids."""
+    """An unnamed index that merely counts rows says nothing about another file's real ids."""
     for a, b in ((one, other), (other, one)):
-        if a.numbered and a.has_index_only and (b.numbered or not b.has_index_only):
+        if a.numbered and a.id_column == INDEX and (b.numbered or not b.has_index_only):
             return None
     return None if one.ids is None or other.ids is None else (one.ids, other.ids)
 

@@ -9,7 +9,7 @@ from f1report import limits
 from f1report.options import Options
 from f1report.predictions import Flags
 from f1report.reading import ids
-from f1report.reading.columns.roles import named
+from f1report.reading.columns.roles import Roles, named
 from f1report.reading.rows.parts import Part, all_of
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import MODEL
@@ -18,10 +18,10 @@ from f1report.text import listing, quoted
 _OTHERWISE = "If it does not name classifiers, add --model ''."
 
 
-def model_column(table: Table, options: Options) -> str | None:
+def model_column(table: Table, roles: Roles, options: Options) -> str | None:
     if options.model is not None:
         return table.require(options.model, "--model") if options.model else None
-    jobs = (options.truth, options.group, *options.by, *options.pred, *options.score)
+    jobs = (options.truth, options.group, *options.by, *roles.predictions, *roles.scores)
     taken = {table.find(name) for name in jobs if name}
     return next((column for column in named(table.columns, MODEL) if column not in taken), None)
 

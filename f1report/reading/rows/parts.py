@@ -38,6 +38,7 @@ class Part:
     # About all rows:
     name: str | None = None  # when the table holds several models
     id_column: str | None = None
+    guessed_answers: str | None = None  # the answers' column, if its name could as well mean the truth
     numbered: bool = False  # its ids were 0, 1, 2... or 1, 2, 3...
     declared: tuple[str, ...] = ()  # labels that have a truth column of their own
     score_columns: ScoreColumns | None = None
