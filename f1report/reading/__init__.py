@@ -6,10 +6,9 @@ from typing import Any
 from f1report.options import Options
 from f1report.predictions import Origin, Predictions
 from f1report.reading.hints import hints
-from f1report.reading.inputs import extractions, labelled, model_parts, refuse_many_models
+from f1report.reading.inputs import extractions, has_label_sets, labelled, model_parts, refuse_many_models
 from f1report.reading.labels.class_names import read_class_names
 from f1report.reading.labels.encoding import Encoding
-from f1report.reading.labels.label_sets import holds_lists
 from f1report.reading.pairing import paired_models
 from f1report.reading.sources import source, sources
 from f1report.text import quoted
@@ -30,9 +29,7 @@ def read(inputs: Any, options: Options) -> Predictions:
 
     truth_part = found.pop(truth).parts[0] if truth else None
     parts = model_parts({s: found.pop(s).parts for s in given}, truth_part, options, notes)
-    multilabel = options.multilabel
-    if multilabel is None:
-        multilabel = any(holds_lists(part.truth) for part in parts.values())
+    multilabel = any(map(has_label_sets, parts.values())) if options.multilabel is None else options.multilabel
     parts = {name: labelled(part, options, multilabel, notes) for name, part in parts.items()}
     encoding = Encoding(parts, tables[0].name, index_names, options, multilabel)
     notes += encoding.notes()

@@ -14,6 +14,7 @@ from f1report.reading.formats import open_table
 from f1report.reading.formats.grid import Expected
 from f1report.reading.labels import label_sets
 from f1report.reading.labels.classes import missing_texts
+from f1report.reading.labels.score_reading import sum_to, within_unit
 from f1report.reading.rows.extraction import Extraction
 from f1report.reading.rows.joining import shared_rows, with_truth
 from f1report.reading.rows.parts import Part, all_of
@@ -85,6 +86,13 @@ def refuse_many_models(count: int) -> None:
     if count > limits.MODELS:
         advice = "For the parts of one table, give their folder."
         raise InputError(f"{count:,} models are past the limit of {limits.MODELS}. {advice}")
+
+
+def has_label_sets(part: Part) -> bool:
+    """A column per label with one flag in every row is one-hot, unless the model decides each label on its own."""
+    if part.declared and part.scores is not None and within_unit(scores := np.nan_to_num(part.scores)):
+        return label_sets.holds_lists(part.truth) or not sum_to(1, scores[:, ~np.isnan(part.scores).any(axis=0)])
+    return label_sets.holds_lists(part.truth)
 
 
 def labelled(part: Part, options: Options, multilabel: bool, notes: list[str]) -> Part:

@@ -57,7 +57,7 @@ _BEFORE_CLASS = re.compile(
     rf"\.?((?:y[ _.]?)?(?:{_SCORE_WORD}|prediction|predicted|pred|p))(?:[ _.:-]|(?=\d)|(?=[(\[]))\s*(.+)",
     re.IGNORECASE | re.DOTALL,
 )
-_H2O = re.compile(r"(p)(-\d+|[A-Z].*)")
+_GLUED = re.compile(r"(p|X(?=\d))(-?\d+|[A-Z].*)")  # as H2O and R write them
 _AFTER_CLASS = re.compile(rf"(.+?)[ _.-]({_SCORE_WORD}|pred)", re.IGNORECASE | re.DOTALL)
 _TRUE_LABEL = re.compile(r"(?:y[ _.]?)?(?:true|truth|actual|gold)[ _.:-](.+)|(.+)[ _.-]true", re.IGNORECASE)
 
@@ -74,7 +74,7 @@ def id_rank(name: str) -> int | None:
 
 def class_column(name: str) -> tuple[str, str]:
     """`prob_spam` is ("prob", "spam"), and `spam` is ("", "spam")."""
-    if found := _H2O.fullmatch(name) or _BEFORE_CLASS.fullmatch(name):
+    if found := _GLUED.fullmatch(name) or _BEFORE_CLASS.fullmatch(name):
         return squash(found[1]), re.sub(r"^[(\[](.+)[)\]]$", r"\1", found[2])
     if found := _AFTER_CLASS.fullmatch(name):
         return squash(found[2]), found[1]

@@ -150,3 +150,17 @@ def test_joined_labels_need_an_option():
 def test_sets_of_numbers_and_sets_with_no_single_label(rows):
     assert "--multilabel" in refusal(f"y_true,y_pred / {rows}")
     assert len(result(f"y_true,y_pred / {rows}", multilabel=True)["classes"]) in (2, 3)
+
+
+def test_tags_of_tokens_are_not_taken_for_sets():
+    assert "row of its own" in refusal(frame([["O", "O", "B"], ["B", "O"]], [["B", "O", "O"], ["B", "O"]]))
+
+
+def test_one_flag_a_row_is_one_hot_only_if_the_model_agrees():
+    assert result("true_a,true_b,prob_a,prob_b / 1,0,0.9,0.1 / 0,1,0.3,0.7")["task"] == "binary"
+    assert result("true_a,true_b,pred_a,pred_b / 1,0,1,1 / 0,1,0,0")["task"] == "multilabel"
+
+
+def test_a_test_set_with_no_class_to_average_is_refused():
+    assert "no row has a true label" in refusal(frame([["a"]], [["a"]]), frame([[]], [["a"]]))
+    assert "--exclude-class" in refusal(frame("aO", "aa"), frame("OOO", "aOO"), exclude_class="O")

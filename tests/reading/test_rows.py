@@ -88,8 +88,9 @@ def test_a_truth_file_that_does_not_fit(pred, truth, words):
 
 
 def test_a_default_index_is_not_matched_to_real_ids():
-    data = result(pd.DataFrame({"y_pred": [*"abc"]}), truth_file=pd.DataFrame({"id": [2, 0, 1], "label": [*"abc"]}))
-    assert value(data, "accuracy") == 1
+    pred = pd.DataFrame({"y_pred": [*"abc"]})
+    assert value(result(pred, truth_file=pd.DataFrame({"id": [2, 7, 1], "label": [*"abc"]})), "accuracy") == 1
+    assert "--id ''" in refusal(pred, truth_file=pd.DataFrame({"id": [2, 0, 1], "label": [*"abc"]}))
 
 
 def test_segments_may_come_with_the_truth():

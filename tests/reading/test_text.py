@@ -122,3 +122,8 @@ def test_totals_of_counts_are_no_rows(total):
 )
 def test_odd_rows_that_are_data_stay(rows):
     assert result(f"y_true,y_pred / {rows}")["models"][0]["rows"] == 3
+
+
+def test_subtotals_that_look_like_labels():
+    rows = " / ".join(f"{region},1,1 / {region},1,0 / {region},0,1 / Subtotal,2,2" for region in ("EU", "US"))
+    assert result(f"region,y_true,y_pred / {rows}")["classes"] == ["0", "1"]

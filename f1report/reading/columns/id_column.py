@@ -45,9 +45,12 @@ def _reordered(table: Table, other: Table, column: str) -> bool:
 
 
 def _has_key(other: Table, table: Table, column: str, options: Options) -> bool:
-    """Under the same name or an id's, with the same values."""
+    """Under the same name, an id's name or in the same place, with the same values."""
     ours, same_name = set(table.sample(column)), other.find(column)
-    for theirs in (c for c in other.columns if c == same_name or id_rank(c) in (0, 1)):
+    opening = (
+        other.columns[0] if other.columns[1:] and other.columns[0] != INDEX and column == table.columns[0] else None
+    )
+    for theirs in (c for c in other.columns if c in (same_name, opening) or id_rank(c) in (0, 1)):
         overlap = 2 * len(ours.intersection(other.sample(theirs))) >= len(ours)
         # The first rows of long files need not overlap. Beside a truth file, a wrong guess ends in a message.
         if _is_unique(other, theirs) and (overlap or (theirs == same_name and options.has_truth_file)):

@@ -141,7 +141,8 @@ class _Search:
 
     def _given_scores(self, pred: str | None) -> tuple[Output, ...]:
         given, families = self.given_scores, class_columns(self.table, self.given_scores, self.classes)
-        if families and len(families[0].labels) == len(given):
+        matched = sum(self._class_in_name(column) is not None for column in given)
+        if families and len(families[0].labels) == len(given) and (matched > 1 or len(given) == 1):
             return (Output(pred=pred, scores=replace(families[0], bare=False)),)
         if pred is not None and given[1:]:
             raise self.table.error(

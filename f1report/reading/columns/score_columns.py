@@ -47,7 +47,12 @@ def holds_numbers(table: Table, column: str) -> bool:
 
 
 def holds_scores(table: Table, column: str) -> bool:
-    return looks_like_scores(_distinct(table, column))
+    return looks_like_scores(_distinct(table, column)) and not _mostly_words(table.sample(column, _GLANCE))
+
+
+def _mostly_words(cells: list[str]) -> bool:
+    """Counted by row, so that figures in a footer do not outweigh a few labels."""
+    return 2 * sum(cell.isalpha() and cell not in GAPS for cell in cells) > len(cells)
 
 
 def looks_like_scores(distinct: Sequence[str]) -> bool:

@@ -115,7 +115,9 @@ def _headerless(rows: Grid, expected: Expected, plain_text: bool) -> list[str] |
     numeric, numbers_below = as_number(label) is not None, {as_number(cell) is not None for cell in below}
     if first[2:] or (numbers_below == {True} and not numeric):
         return None
-    if first == ["0"] and numbers_below == {False} and not plain_text:  # the name that pandas gives a bare Series
+    if (
+        first == ["0"] and not plain_text and not any(map(str.isdigit, below))
+    ):  # the name that pandas gives a bare Series
         return None
     is_label = numeric or label in below or label in expected.labels
     if len(first) == 1:

@@ -7,7 +7,7 @@ import numpy as np
 from f1report.predictions import Dial, Floats, Ints, Scores
 from f1report.reading.cells import smallest
 from f1report.reading.labels.lone_score import read_lone
-from f1report.reading.labels.score_reading import RawScores, Reading, UnusableError, are_flags, within_unit
+from f1report.reading.labels.score_reading import RawScores, Reading, UnusableError, are_flags, sum_to, within_unit
 from f1report.text import listing, quoted
 
 
@@ -35,11 +35,11 @@ def read_per_class(raw: RawScores) -> Reading:
     labels = [invalid if code is None else code for code in codes]
     lacking = [code for code in range(invalid) if code not in codes]
     logits = any("logit" in column.lower() for column in raw.columns.labels)
-    values, probability = raw.values / 100 if not logits and _sum_to(100, raw.values) else raw.values, None
+    values, probability = raw.values / 100 if not logits and sum_to(100, raw.values) else raw.values, None
     top = smallest(np.array(labels), invalid + 1)[values.argmax(axis=0)]
-    if are_flags(values) and not _sum_to(1, values):  # a row with no flag, or with several, has no valid answer
+    if are_flags(values) and not sum_to(1, values):  # a row with no flag, or with several, has no valid answer
         return Reading(np.where(values.sum(axis=0) == 1, top, invalid + (values.sum(axis=0) == 0)))
-    if not logits and _sum_to(1, values):
+    if not logits and sum_to(1, values):
         # A class that the model never saw has no column, and no chance.
         values = np.vstack([values, np.zeros((len(lacking), len(top)))]) if lacking else values
         labels, probability = labels + lacking, values
@@ -65,9 +65,9 @@ def _without_bystanders(raw: RawScores) -> RawScores:
             f"the scores are for {listing(map(quoted, texts))}, but the classes are "
             f"{listing(map(quoted, raw.classes.names))}. Say which is which with --class-names"
         )
-    if matched.all() or raw.columns.width or _sum_to(1, raw.values):
+    if matched.all() or raw.columns.width or sum_to(1, raw.values):
         return raw
-    if not _sum_to(1, raw.values[matched]):
+    if not sum_to(1, raw.values[matched]):
         if (numbered or not raw.columns.bare) and not (matched.sum() == 1 and len(raw.classes.names) == 2):
             return raw
         if raw.decide and matched.sum() > 1 and not matched[raw.values.argmax(axis=0)].all():
@@ -90,12 +90,6 @@ def _decided(raw: RawScores, scores: Scores, rank: Floats, top: Ints, note: str)
     elif threshold is not None:
         raise UnusableError("with a score per class, --threshold needs --positive to say whose score to cut")
     return Reading(top, scores, note + (" The answer is the class with the highest." if raw.decide else ""))
-
-
-def _sum_to(total: float, values: Floats) -> bool:
-    """Allowing for probabilities rounded to two places."""
-    slack = min(0.001 + 0.005 * len(values), 0.1)
-    return bool(values.min() >= 0 and np.abs(values.sum(axis=0) / total - 1).max() <= slack)
 
 
 def _softmax(logits: Floats) -> tuple[Floats, Floats]:

@@ -59,6 +59,8 @@ class Encoding:
         answers = {text for counts in self.said.values() for text in counts}
         if options.multilabel is None and not multilabel:
             label_sets.refuse_joined_sets(source, truth, answers)
+        elif options.multilabel is None:
+            label_sets.refuse_sequences(source, next(iter(parts.values())).truth)
         self.classes = classes = Classes(source, truth, answers, index_names, options, multilabel)
         scored = {text for part in parts.values() if part.score_columns for text in part.score_columns.classes}
         refuse_unpredicted_gaps(classes, answers | scored)

@@ -12,7 +12,7 @@ from f1report.errors import InputError
 from f1report.predictions import Flags, Ints, LabelSets
 from f1report.reading.cells import ITEM, Coded, frequencies, joined_labels, relabelled, smallest
 from f1report.reading.spelling import as_code, list_items, spelled
-from f1report.text import quoted
+from f1report.text import listing, quoted
 
 _SEPARATORS = re.compile("[,;|]")
 
@@ -73,7 +73,7 @@ def as_one_label(cells: pd.Categorical) -> pd.Categorical:
 
 def members(cell: str) -> list[str]:
     items = list_items(cell)
-    return _split(cell) if items is None else items
+    return _split(re.sub(r"^\[(.*)\]$", r"\1", cell)) if items is None else items
 
 
 def _split(cell: str) -> list[str]:
@@ -86,6 +86,14 @@ def label_frequencies(cells: pd.Categorical) -> dict[str, int]:
         for label in members(cell):
             found[label] += count
     return found
+
+
+def refuse_sequences(source: str, truth: pd.Categorical) -> None:
+    if repeating := [items for items in map(members, frequencies(truth)) if len(set(items)) < len(items)]:
+        raise InputError(
+            f"{source}: the true list {listing(map(quoted, repeating[0]))} repeats a label, as tags of tokens do. "
+            "Give each token a row of its own, or add --multilabel if the lists are sets."
+        )
 
 
 def refuse_joined_sets(source: str, truth: Iterable[str], answers: Iterable[str]) -> None:

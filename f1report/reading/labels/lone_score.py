@@ -66,9 +66,10 @@ def _is_confidence(raw: RawScores, score: Floats, answers: Ints) -> bool:
         return all(np.median(side) >= 0.5 for side in (first, second) if len(side))
     if score[answers < 2].min(initial=1) < 0.5:
         return False
-    apart = len(first) and len(second) and (first.max() < second.min() or second.max() < first.min())
+    if not (len(first) and len(second) and (first.max() < second.min() or second.max() < first.min())):
+        return True
     # A few rows can be apart by luck, and the transformers library calls its confidence "score".
-    return not apart or (name == "score" and len(score) < 20)
+    return len(score) < 20 and (name == "score" or int(second[0] > first[0]) != raw.classes.score_owner)
 
 
 def _owner(raw: RawScores, score: Floats) -> int:

@@ -59,5 +59,11 @@ def within_unit(values: Floats) -> bool:
     return bool(values.min() >= 0 and values.max() <= 1 + 1e-6)
 
 
+def sum_to(total: float, values: Floats) -> bool:
+    """Allowing for probabilities rounded to two places."""
+    slack = min(0.001 + 0.005 * len(values), 0.1)
+    return bool(values.min(initial=0) >= 0 and np.abs(values.sum(axis=0) / total - 1).max(initial=0) <= slack)
+
+
 def are_flags(values: Floats) -> bool:
     return all(np.isin(row[:100], (0, 1)).all() and ((row == 0) | (row == 1)).all() for row in values)

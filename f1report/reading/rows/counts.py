@@ -22,7 +22,8 @@ def count_column(table: Table, roles: Roles, options: Options) -> str | None:
     if options.count is not None:
         return table.require(options.count, "--count") if options.count else None
     jobs = (*roles.scores, *roles.truth_flags, *roles.predictions, roles.truth, *map(table.find, options.by))
-    if not (found := [column for column in named(table.columns, COUNT) if column not in jobs]):
+    unnamed = ["0"] if table.columns[-1] == "0" else []  # what pandas calls the result of size()
+    if not (found := [column for column in named(table.columns, COUNT) + unnamed if column not in jobs]):
         return None
     column, confirm = found[0], f"--count {quoted(found[0])}"
     keys = [c for c in table.columns if c not in (column, INDEX)]

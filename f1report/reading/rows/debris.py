@@ -1,11 +1,13 @@
 """Rows that are not data: a repeated header, totals, units, a remark at the foot, a row of separators."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 
 from f1report.predictions import Flags, Ints
 from f1report.reading import ids
-from f1report.reading.cells import NOT_A_NUMBER, frequencies
+from f1report.reading.cells import NOT_A_NUMBER, as_text, frequencies
 from f1report.reading.columns.roles import Roles
 from f1report.reading.rows.loading import Columns
 from f1report.reading.rows.parts import all_of
@@ -16,6 +18,7 @@ from f1report.text import plural
 
 _FOOT = 10  # rows
 _LOOKED_AT = 500  # rows at each end
+_FEW_SEGMENTS = 20
 _HAND_EDITED = 100_000  # rows; nobody types subtotals further from the end than this
 _SUMMARY_IDS = [
     case(word) + colon
@@ -51,6 +54,14 @@ def _among_numbers(table: Table, columns: Columns) -> Ints:
     return rows[[cells == names for cells in table.cells(rows, names)]] if len(rows) else rows
 
 
+def _subtotals(table: Table) -> Ints:
+    """Among the first rows, where the first column is a segment. Sums of 0s and 1s may look like labels."""
+    cells = table.sample(first := table.columns[0])
+    if len(set(cells)) > min(len(cells) / 2, _FEW_SEGMENTS) or not any(map(TOTAL.fullmatch, set(cells))):
+        return np.empty(0, np.int64)
+    return np.flatnonzero([bool(TOTAL.fullmatch(cell)) for cell in as_text(table.head[first]).to_pylist()])
+
+
 class _AmongLabels:
     """Debris leaves an odd value in the first label column. Only rows with one are read again, in full."""
 
@@ -59,6 +70,7 @@ class _AmongLabels:
         self.column = columns.labels[self.main]
         self.counts = frequencies(self.column)
         self.answers = {v: n for other in self.others for v, n in frequencies(columns.labels[other]).items()}
+        self.subtotals = _subtotals(table) if table.columns[0] not in labels else np.empty(0, np.int64)
         filled = self.column.codes != 0
         self.first, self.last = int(filled.argmax()), len(filled) - 1 - int(filled[::-1].argmax())
 
@@ -73,9 +85,9 @@ class _AmongLabels:
         headers = [value for value in self.counts if value and squash(value) == squash(self.main)]
         odd = [value for value in self.counts if value and (self._is_rare(value) or TOTAL.fullmatch(value))]
         if not odd and not headers:
-            return np.empty(0, np.int64)
+            return self.subtotals
         rows, repeats = (np.flatnonzero(self.column.isin(values)) for values in (odd, headers))
-        return np.unique(np.concatenate([rows[:_LOOKED_AT], rows[-_LOOKED_AT:], repeats]))
+        return np.unique(np.concatenate([rows[:_LOOKED_AT], rows[-_LOOKED_AT:], repeats, self.subtotals]))
 
     def _is_rare(self, label: str) -> bool:
         return self.counts[label] == 1 and self.answers.get(label, 0) <= 1
@@ -95,6 +107,10 @@ class _AmongLabels:
         return any(cells[other] not in ("", cells[self.main]) and cells[other] in self.counts for other in self.others)
 
     def _is_header(self, row: int, cells: dict[str, str]) -> bool:
+        if list(cells.values()) != list(cells) and sorted(cells.values()) == sorted(cells):
+            raise self.table.error(
+                f"row {row + 1:,} repeats the header in another order, so the rows below are mixed up."
+            )
         repeats = [name for name, cell in cells.items() if squash(cell) == squash(name)]
         return self.main in repeats and 2 * len(repeats) > sum(map(bool, cells.values()))
 
@@ -105,6 +121,8 @@ class _AmongLabels:
             unpredicted = self.others and label not in self.answers and not self._answered(cells)
             return bool(unpredicted) or (at_foot and self._is_stray(cells))
         summary = opening.casefold().rstrip(":") in SUMMARIES
+        if row in self.subtotals and figures and re.search(r"(?i)sub|grand", opening):  # a segment may be called Total
+            return True
         if opening != label:
             return (
                 bool(summary or TOTAL.fullmatch(opening))
@@ -126,7 +144,8 @@ class _AmongLabels:
             return False
         numeric = [c for c in cells if (below := self.table.sample(c)[1:]) and None not in map(as_code, below)]
         wordy = len(numeric) > 1 and all(as_code(cells[column]) is None for column in numeric)
-        return wordy or all(UNIT.fullmatch(cell) for cell in cells.values() if cell)
+        odd_one_out = sum(map(bool, map(UNIT.fullmatch, self.counts))) == 1
+        return wordy or (odd_one_out and all(UNIT.fullmatch(cell) for cell in cells.values() if cell))
 
     def _is_remark(self, row: int, cells: dict[str, str]) -> bool:
         label, alone = cells[self.main], sum(map(bool, cells.values())) == 1

@@ -43,6 +43,11 @@ def positions(wanted: Part, among: Part) -> Ints:
 def with_truth(part: Part, truth: Part, notes: list[str]) -> Part:
     """The truth file's rows, each with this model's answer if it has one."""
     keys = comparable_ids(part, truth)
+    if keys is None and _is_shuffle(part.ids, truth.ids):
+        raise InputError(
+            f"{part.title} and {truth.title} have the same numbers in another order, one as its index and one as ids. "
+            "Give both columns one name to join by them, or join by position with --id ''."
+        )
     part, truth = _by_id(part, truth, *keys, notes) if keys and not np.array_equal(*keys) else _by_position(part, truth)
     if differing := _disagreements(part.truth, truth.truth):
         own = f"the predictions come with true labels of their own, which differ in {plural(differing, 'row')}"
@@ -61,6 +66,12 @@ def with_truth(part: Part, truth: Part, notes: list[str]) -> Part:
         numbered=identified.numbered,
         wanted=None,
     )
+
+
+def _is_shuffle(one: Ints | None, other: Ints | None) -> bool:
+    if one is None or other is None or np.array_equal(one, other):
+        return False
+    return np.array_equal(np.sort(one), np.sort(other))
 
 
 def _disagreements(own: pd.Categorical, truth: pd.Categorical) -> int:
