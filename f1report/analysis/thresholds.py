@@ -42,6 +42,8 @@ class _Ladder:
         reaching = np.searchsorted(self.found, np.array(_RECALLS) * self.found[-1])
         best, *others = self._at([self._tidy(rungs) for rungs in (self._best(self.found, self.alarms), *reaching)])
         best = in_use if best[1:4] == in_use[1:4] and in_use.threshold is not None else best
+        # A cut that finds less with no fewer false alarms is no choice.
+        others = [cut for cut in others if not any(o.tp > cut.tp and o.fp <= cut.fp for o in (*others, best))]
         choices = {(cut.tp, cut.fp): cut for cut in (*others, best, in_use)}
         # Even steps, and more of them where the class's own scores lie.
         dense = np.searchsorted(self.found, np.linspace(0, self.found[-1], _SWEEP // 2)[1:]) - 1

@@ -175,3 +175,8 @@ def test_long_ids_in_json_stay_apart(base):
     lines = [json.dumps({"id": base + n, "label": label}) for n, label in enumerate(["01", "1"])]
     data = result(write("a.jsonl", " / ".join(lines[::-1])), truth_file=write("t.jsonl", " / ".join(lines)))
     assert outcomes(data) == {"01": (1, 0, 0), "1": (1, 0, 0)}
+
+
+def test_merged_cells_belong_to_every_row():
+    SAMPLE.value_counts(["y_true", "y_pred"]).sort_index().to_excel("a.xlsx")
+    assert outcomes(result(Path("a.xlsx"))) == outcomes(result(SAMPLE))

@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+from typing import Any
 
 import pyarrow as pa
 
@@ -36,10 +37,20 @@ def _sheets(file: File, only: str | None) -> dict[str, Grid]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.binary().read()))
         if only is not None and only not in book.sheet_names:
             raise file.error(f"--sheet {quoted(only)} is no sheet. {choices(only, book.sheet_names, 'sheets')}")
-        sheets = {name: book.get_sheet_by_name(name).to_python() for name in ([only] if only else book.sheet_names)}
+        merges = file.suffix != ".ods"  # calamine cannot read those of OpenDocument
+        names = [only] if only else book.sheet_names
+        return {name: _grid(book.get_sheet_by_name(name, load_merged_cells=merges), merges) for name in names}
     except CalamineError as error:
         raise ValueError(error) from error
-    return {name: [list(map(_text, row)) for row in rows] for name, rows in sheets.items()}
+
+
+def _grid(sheet: Any, merges: bool) -> Grid:
+    """A cell that is merged down several rows belongs to each of them."""
+    grid = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else ():
+        for row in grid[top + 1 : bottom + 1] if left == right else ():
+            row[left : left + 1] = grid[top][left : left + 1]
+    return grid
 
 
 def _text(cell: object) -> str:
