@@ -7,12 +7,14 @@ from f1report.analysis.curves import calibration, curves
 from f1report.analysis.evaluation import Evaluation, Figures
 from f1report.analysis.examples import wrong_rows
 from f1report.analysis.findings import findings, weakest_first
-from f1report.analysis.gates import judge_gates, parse_rule
+from f1report.analysis.gates import judge_gates
 from f1report.analysis.headline import choose_headline, main_f1, unmet_need
 from f1report.analysis.measuring import Measures
 from f1report.analysis.patterns import PatternTable
 from f1report.analysis.results import ModelResult
 from f1report.analysis.row_order import in_fixed_order
+from f1report.analysis.rules import parse_rule
+from f1report.analysis.segmenting import segment_results
 from f1report.analysis.thresholds import threshold_advice
 from f1report.analysis.verdict import verdict
 from f1report.errors import InputError, choices
@@ -101,7 +103,7 @@ def _result(m: Measures, baseline: Measures, in_segments: LabelMetric, example: 
         do_nothing=m.do_nothing(main_f1(m.task)),
         confusion=m.confusion(),
         stray_answers=m.model.stray_answers,
-        segments=m.segments(in_segments),
+        segments=segment_results(m, in_segments),
         curves=curves(m.scoring, example),
         calibration=calibration(m.scoring),
         threshold=threshold_advice(m.task, m.model),

@@ -7,10 +7,10 @@ import numpy as np
 
 from f1report.analysis.differences import Differences, Tests, Unpaired, family_size
 from f1report.analysis.headline import plain_accuracy
+from f1report.analysis.influence import paired_scores
 from f1report.analysis.measuring import Measures
 from f1report.analysis.pair import Pair
 from f1report.analysis.results import Comparison, Standing
-from f1report.analysis.scoring import paired_scores
 from f1report.analysis.tally import tally
 from f1report.metrics.definition import LabelMetric, Metric
 from f1report.metrics.overall import ANSWERED

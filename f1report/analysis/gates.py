@@ -1,46 +1,21 @@
 """Pass or fail: the --require rules and --fail-if-worse."""
 
+import math
 import operator
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from f1report.analysis.evaluation import Figures
-from f1report.analysis.headline import find_metric, unmet_need
+from f1report.analysis.headline import unmet_need
 from f1report.analysis.regressions import regressions, segment_name
 from f1report.analysis.results import Comparison, Estimate, Gate, ModelResult
+from f1report.analysis.rules import Rule
 from f1report.errors import InputError, choices
-from f1report.metrics.definition import Metric
 from f1report.options import Options
 from f1report.text import capital, quoted
 
-_RULE = re.compile(r"\s*([\w-]+)\s*(?:\[(.*)\])?\s*([<>]=?)\s*(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)\s*(%?)\s*", re.DOTALL)
 _TESTS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 _EXACT_TO = 12  # places; beyond them a difference is floating-point noise
 _LISTED = 3
-
-
-@dataclass(frozen=True)
-class Rule:
-    text: str
-    metric: Metric
-    scope: str | None
-    test: str
-    bound: float
-
-
-def parse_rule(text: str) -> Rule:
-    if not (found := _RULE.fullmatch(text)):
-        raise InputError(
-            f"--require {quoted(text)} is not a rule. Write it like 'macro_f1>=0.8' or 'recall[fraud]>=0.9', "
-            "with the quotes: a shell takes a bare > for a redirect."
-        )
-    key, scope, test, number, percent = found.groups()
-    metric, bound = find_metric(key, "--require"), float(number) / (100 if percent else 1)
-    if not metric.range[0] <= bound <= metric.range[1]:
-        low, high = metric.range
-        raise InputError(f"--require {quoted(text)}: {metric.key} runs from {low:g} to {high:.3g}. Write 0.8 or 80%.")
-    return Rule(text.strip(), metric, scope and scope.strip(), test, bound)
 
 
 def judge_gates(figures: Figures, rules: list[Rule], options: Options) -> Iterator[Gate]:
@@ -57,16 +32,10 @@ def _require(figures: Figures, rule: Rule, model: ModelResult) -> Gate:
         why = f"{metric.key} is no metric of one class." if per_class else unmet_need(figures.task, metric)
         raise InputError(f"--require {quoted(rule.text)} has nothing to judge for {quoted(model.name)}: {why}")
     values = {where: metrics[metric.key] for where, metrics in places.items()}
+    towards, passes, bound = 1 if ">" in rule.test else -1, _TESTS[rule.test], round(rule.bound, _EXACT_TO)
     # Undefined first, then the furthest on the wrong side.
-    towards = 1 if ">" in rule.test else -1
-    order = sorted(
-        values, key=lambda where: (values[where].defined, values[where].defined and towards * values[where].value)
-    )
-    failed = [
-        where
-        for where in order
-        if not _TESTS[rule.test](round(values[where].value, _EXACT_TO), round(rule.bound, _EXACT_TO))
-    ]
+    order = sorted(values, key=lambda where: towards * values[where].value if values[where].defined else -math.inf)
+    failed = [where for where in order if not passes(round(values[where].value, _EXACT_TO), bound)]
     if not failed:
         nearest = f"the {'lowest' if towards > 0 else 'highest'} is " if len(order) > 1 else ""
         where, value = order[0], metric.show(values[order[0]].value)
@@ -127,12 +96,9 @@ def _not_worse(figures: Figures, comparison: Comparison, tolerance: float) -> Ga
             f"--fail-if-worse has nothing to judge: there are too few groups, or examples per class, to test the "
             f"{metric.title} of {quoted(comparison.model)}. Use --require, or a --metric such as accuracy."
         )
-    detail = (
-        f"Every drop from {baseline} is within the tolerance."
-        if drops
-        else f"Nowhere worse than {baseline} beyond chance."
-    )
-    return Gate(rule, comparison.model, True, detail)
+    if drops:
+        return Gate(rule, comparison.model, True, f"Every drop from {baseline} is within the tolerance.")
+    return Gate(rule, comparison.model, True, f"Nowhere worse than {baseline} beyond chance.")
 
 
 def _some(failures: list[str]) -> str:

@@ -1,71 +1,20 @@
-"""Metrics of scores, exact on all rows, with each row's influence on them for intervals and comparisons."""
+"""Metrics of scores, exact on all rows."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from f1report.analysis.differences import Paired
+from f1report.analysis.influence import UNDEFINED, Linear, variance_of
 from f1report.analysis.patterns import sum_by
-from f1report.analysis.spread import Spread, critical_z, few_units_factor, variance_spread
 from f1report.metrics.counts import divide
-from f1report.metrics.definition import Metric, Terms
 from f1report.metrics.probability import PROBABILITY_METRICS, Claims
 from f1report.metrics.ranking import RANKING_METRICS, Ranking
-from f1report.predictions import FEWEST_GROUPS, Flags, Floats, Ints, Model, Rows, Scores, Task
+from f1report.predictions import Flags, Floats, Ints, Model, Scores, Task
 
 _WORTH_THREADS = 50_000  # rows
-
-
-@dataclass(frozen=True)
-class Linear:
-    """A value with what its interval needs."""
-
-    value: float
-    variance: float
-    steps: tuple[float, float]  # how far one more example could move it down, and up
-    examples: float  # of the scarcer kind
-    terms: Terms
-    excess: float = 0.0  # how much of it may be noise alone
-    bias: float = 0.0  # by which a test set of this size is expected to overstate it
-    influence: Floats | None = None  # kept for comparing
-
-
-_UNDEFINED = Linear(np.nan, np.nan, (np.nan, np.nan), 0, {})
-
-
-def linear_spread(metric: Metric, values: list[Linear]) -> Spread:
-    value, variance, excess, bias, *steps = np.array(
-        [(v.value, v.variance, v.excess, v.bias, *v.steps) for v in values]
-    ).T
-    # What is left after the noise may itself be chance. Wilson's bound would never reach zero on its own.
-    all_noise = (excess > 0) & (value - excess < critical_z() * np.sqrt(variance))
-    biases = np.array([np.where(all_noise, value, excess + bias), bias])
-    return variance_spread(value, variance, biases, np.array(steps), metric.range)
-
-
-def paired_scores(rows: Rows, old: Linear, new: Linear) -> Paired:
-    """For ROC AUC this is DeLong's test, with an allowance for small samples."""
-    value = error = step = np.nan
-    if old.influence is not None and new.influence is not None:
-        value, examples = new.value - old.value, min(old.examples, new.examples)
-        error = np.sqrt(_variance(rows, new.influence - old.influence) + value**2 / examples)
-        step = abs(value) / examples + max(old.excess, new.excess)
-        if error == 0:  # the margin is then what one differing row would have given
-            error = step = max(old.steps)
-    return Paired(np.array([value]), np.array([error]), np.array([step]), np.array([np.inf]))
-
-
-def _variance(rows: Rows, influence: Floats) -> float:
-    weighted = influence if rows.counts is None else influence * rows.counts
-    if rows.groups is None:
-        return float((weighted * influence).sum())
-    groups = np.count_nonzero(np.bincount(rows.groups))
-    if groups < FEWEST_GROUPS:
-        return np.nan
-    return float((sum_by(rows.groups, weighted) ** 2).sum() * few_units_factor(np.asarray(groups, np.float64)))
 
 
 def rank(score: Floats, inside: Flags, counts: Floats | None) -> tuple[Ranking, Ints]:
@@ -147,12 +96,12 @@ class Scoring:
         ranking, place = self.ranking(label)
         examples, found = max(min(ranking.inside.sum(), ranking.outside.sum()), 1), {}
         for metric in RANKING_METRICS:
-            found[metric.key] = _UNDEFINED
+            found[metric.key] = UNDEFINED
             if (ranked := metric.compute(ranking)) is not None:
                 per_step = np.column_stack([ranked.per_outside, ranked.per_inside]).ravel()
-                influence = (per_step * np.sqrt(1 + 1.5 / examples))[place]  # few examples understate their spread
+                influence = (per_step * np.sqrt(1 + 1.5 / examples))[place]  # few examples understate the spread
                 steps = (0.7 * ranked.value / examples, (1 - ranked.value) / examples)
-                variance = _variance(self.rows, influence)
+                variance = variance_of(self.rows, influence)
                 found[metric.key] = Linear(
                     ranked.value, variance, steps, examples, ranked.terms, bias=ranked.bias, influence=influence
                 )
@@ -161,9 +110,8 @@ class Scoring:
     def _ranking_metrics(self) -> Iterator[tuple[str, Linear]]:
         labels = [label for label in self.scores.labels if label != self.task.invalid]
         held = np.bincount(self._members[1], minlength=self.task.invalid + 1) > 0
-        averaged = (
-            {self.task.positive} if self.task.positive is not None else set(np.flatnonzero(held & self.task.averaged))
-        )
+        positive = self.task.positive
+        averaged = set(np.flatnonzero(held & self.task.averaged)) if positive is None else {positive}
         influence = {metric.key: np.zeros(len(self.rows.truth)) for metric in RANKING_METRICS}
         with ThreadPoolExecutor(2) as pool:
             each = pool.map if len(self.rows.truth) > _WORTH_THREADS else map
@@ -179,28 +127,28 @@ class Scoring:
     def _average(self, parts: list[Linear], summed: Floats) -> Linear:
         parts = [part for part in parts if not np.isnan(part.value)]
         if not parts:
-            return _UNDEFINED
+            return UNDEFINED
         value, influence = sum(part.value for part in parts) / len(parts), summed / len(parts)
         down, up = np.max([part.steps for part in parts], axis=0) / len(parts)
         examples = min(part.examples for part in parts) * len(parts)
         # In one class the noise dwarfs the bias. Averaging shrinks the noise and leaves the bias.
         bias = sum(part.bias for part in parts) / len(parts) * (1 - 1 / len(parts))
-        return Linear(value, _variance(self.rows, influence), (down, up), examples, {}, bias=bias, influence=influence)
+        return Linear(
+            value, variance_of(self.rows, influence), (down, up), examples, {}, bias=bias, influence=influence
+        )
 
     def _clumped(self, claims: Claims) -> Claims:
         if self.rows.groups is None:
             return claims
         gap = (claims.stated - claims.happened)[0]
         gap = gap - np.average(gap, weights=self._counts)
-        clumping = divide(_variance(self.rows, gap), _variance(replace(self.rows, groups=None), gap))
+        clumping = divide(variance_of(self.rows, gap), variance_of(replace(self.rows, groups=None), gap))
         return replace(claims, clumping=float(np.fmax(clumping, 1)))
 
     def _probability_metrics(self) -> Iterator[tuple[str, Linear]]:
         for metric in PROBABILITY_METRICS:
             if (claims := self.confidence_claims if metric.from_confidence else self._class_claims) is not None:
                 value, influence, terms, step, excess = metric.compute(self._clumped(claims))
-                examples, variance = self._counts.sum(), _variance(self.rows, influence)
-                yield (
-                    metric.key,
-                    Linear(value, variance, (value / examples, step), examples, terms, excess, influence=influence),
-                )
+                examples, variance = self._counts.sum(), variance_of(self.rows, influence)
+                steps = (value / examples, step)
+                yield metric.key, Linear(value, variance, steps, examples, terms, excess, influence=influence)

@@ -23,24 +23,15 @@ def keys(array: Array) -> Ints:
         if values.min() >= 0 and int(values.max()) < 10**_DIGITS:
             return np.asarray(values, np.int64)
     text = tidy(as_text(array))
-    starts, data = text_bytes(text)
-    padded = np.concatenate([data, np.zeros(8, np.uint8)])
-    first = padded[starts[:-1]]
-    if not ((first >= ord("0")) & (first <= ord("9"))).any():
-        return _hashed(starts, padded)
     if pc.any(pc.ends_with(text, ".0")).as_py():
-        return _whole_or_hashed(pc.replace_substring_regex(text, r"^(\d+)\.0$", r"\1"))
-    return _whole_or_hashed(text)
-
-
-def _whole_or_hashed(text: Array) -> Ints:
+        text = pc.replace_substring_regex(text, r"^(\d+)\.0$", r"\1")
     starts, data = text_bytes(text)
     padded, sizes = np.concatenate([data, np.zeros(8, np.uint8)]), np.diff(starts)
     whole = pc.ascii_is_decimal(text).to_numpy(zero_copy_only=False)
+    if not whole.any():
+        return _hashed(starts, padded)
     whole &= (sizes <= _DIGITS) & ((padded[starts[:-1]] != ord("0")) | (sizes == 1))
-    if whole.all():
-        return np.asarray(text.cast(pa.int64()).to_numpy())
-    found = _hashed(starts, padded)
+    found = np.empty(len(text), np.int64) if whole.all() else _hashed(starts, padded)
     found[whole] = text.filter(pa.array(whole)).cast(pa.int64()).to_numpy()
     return found
 
@@ -76,6 +67,5 @@ def repeated(ids: Ints) -> int | None:
 
 
 def are_row_numbers(ids: Ints) -> bool:
-    return bool(
-        len(ids) and ids[0] in (0, 1) and int(ids[-1]) - int(ids[0]) == len(ids) - 1 and (ids[1:] > ids[:-1]).all()
-    )
+    spans = len(ids) > 0 and ids[0] in (0, 1) and int(ids[-1]) - int(ids[0]) == len(ids) - 1
+    return spans and bool((ids[1:] > ids[:-1]).all())

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from f1report.analysis.influence import linear_spread
 from f1report.analysis.jackknife import Jackknife
 from f1report.analysis.patterns import Patterns
-from f1report.analysis.scoring import Scoring, linear_spread
+from f1report.analysis.scoring import Scoring
 from f1report.analysis.tally import tally
 from f1report.metrics import METRICS, label_metrics
 from tests.simulation.worlds import ScoredWorld, World

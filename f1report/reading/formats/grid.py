@@ -68,10 +68,8 @@ def _recognised(grid: Grid, at: int, expected: Expected) -> int:
     if not (found := {squash(cell): p for p, cell in enumerate(row) if squash(cell) in expected.names}):
         return 0
     if set(found) == {"true"}:  # more often a value than a name
-        booleans = any(
-            cell.strip().casefold() in ("true", "false") for other in grid[:at] + grid[at + 1 :] for cell in other
-        )
-        return int(width(row) > 1 and not booleans)
+        elsewhere = {cell.strip().casefold() for other in grid[:at] + grid[at + 1 :] for cell in other}
+        return int(width(row) > 1 and not elsewhere & {"true", "false"})
     # A label such as "target" comes again in its column, or follows other labels. A header repeats only as a whole.
     others = [other for other in grid[at + 1 :] if other != row or width(row) == 1]
     if width(row) == 1 and any(width(above) and (above in others or " " not in above[0]) for above in grid[:at]):
@@ -95,9 +93,8 @@ def _named(grid: Grid, at: int, recognised: int) -> Header:
 def _matrix(first: list[str], rest: Grid) -> list[str] | None:
     """Rows of scores. Whole numbers along the top are the classes, and down the side the ids."""
     fractions = any(is_fraction(cell) for row in rest[:20] for cell in row)
-    if first == list(map(str, range(len(first)))) or (
-        fractions and all(c.lstrip("-").isdigit() for c in first) and len(set(first)) == len(first)
-    ):
+    classes = all(cell.lstrip("-").isdigit() for cell in first) and len(set(first)) == len(first)
+    if first == list(map(str, range(len(first)))) or (fractions and classes):
         return None
     side = [first[0], *(row[0] for row in rest)]
     has_ids = fractions and len(first) > 2 and all(map(str.isdigit, side)) and len(set(side)) == len(side)
@@ -115,9 +112,8 @@ def _headerless(rows: Grid, expected: Expected, plain_text: bool) -> list[str] |
     numeric, numbers_below = as_number(label) is not None, {as_number(cell) is not None for cell in below}
     if first[2:] or (numbers_below == {True} and not numeric):
         return None
-    if (
-        first == ["0"] and not plain_text and not any(map(str.isdigit, below))
-    ):  # the name that pandas gives a bare Series
+    # That is the name that pandas gives a bare Series.
+    if first == ["0"] and not plain_text and not any(map(str.isdigit, below)):
         return None
     is_label = numeric or label in below or label in expected.labels
     if len(first) == 1:

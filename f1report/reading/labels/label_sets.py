@@ -44,9 +44,8 @@ def unpack_indicators(cells: pd.Categorical, multilabel: bool | None) -> pd.Cate
     if any(len(items) != len(first) or not set(items) <= {0, 1} for items in lists):
         return cells
     single = not multilabel and all(sum(map(bool, items)) == 1 for items in lists)
-    return relabelled(
-        cells, ["", *(_cell((str(i) for i, item in enumerate(items) if item), single) for items in lists)]
-    )
+    sets = (_cell((str(i) for i, item in enumerate(items) if item), single) for items in lists)
+    return relabelled(cells, ["", *sets])
 
 
 def _may_hold_lists(cells: pd.Categorical) -> bool:
@@ -61,14 +60,12 @@ def as_one_label(cells: pd.Categorical) -> pd.Categorical:
     """A list of one is that label, and a longer list is a label of its own."""
     if not _may_hold_lists(cells):
         return cells
-    lists = ((cell, list_items(cell)) for cell in cells.categories.tolist())
-    return relabelled(
-        cells,
-        [
-            ", ".join(items) if items is not None and (len(items) == 1 or cell.startswith(ITEM)) else cell
-            for cell, items in lists
-        ],
-    )
+    return relabelled(cells, list(map(_one_label, cells.categories.tolist())))
+
+
+def _one_label(cell: str) -> str:
+    items = list_items(cell)
+    return ", ".join(items) if items is not None and (len(items) == 1 or cell.startswith(ITEM)) else cell
 
 
 def members(cell: str) -> list[str]:
