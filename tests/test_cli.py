@@ -118,3 +118,17 @@ def test_progress_shows_on_a_terminal():
         check=True,
     )
     assert "Computing the metrics" in os.read(ours, 10_000).decode()
+
+
+def test_ctrl_c_as_the_renderer_starts_does_not_hang():
+    script = """
+import threading
+from f1report import cli
+start = threading.Thread.start
+def interrupted(thread):
+    start(thread)
+    raise KeyboardInterrupt
+threading.Thread.start = interrupted
+cli.main()
+"""
+    assert subprocess.run([sys.executable, "-c", script, TICKETS[0]], timeout=60, check=False).returncode == 130

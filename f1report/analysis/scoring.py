@@ -1,9 +1,10 @@
 """Metrics of scores, exact on all rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +16,14 @@ from f1report.metrics.ranking import RANKING_METRICS, Ranking
 from f1report.predictions import Flags, Floats, Ints, Model, Scores, Task
 
 _WORTH_THREADS = 50_000  # rows
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+def in_parallel(work: Callable[[T], U], items: Sequence[T], rows: int) -> Iterator[U]:
+    """NumPy lets go of the interpreter while it sorts, which pays once there are many rows."""
+    with ThreadPoolExecutor(2) as pool:
+        yield from pool.map(work, items) if rows > _WORTH_THREADS else map(work, items)
 
 
 def rank(score: Floats, inside: Flags, counts: Floats | None) -> tuple[Ranking, Ints]:
@@ -109,18 +118,18 @@ class Scoring:
 
     def _ranking_metrics(self) -> Iterator[tuple[str, Linear]]:
         labels = [label for label in self.scores.labels if label != self.task.invalid]
+        if not labels:
+            return
         held = np.bincount(self._members[1], minlength=self.task.invalid + 1) > 0
         positive = self.task.positive
         averaged = set(np.flatnonzero(held & self.task.averaged)) if positive is None else {positive}
         influence = {metric.key: np.zeros(len(self.rows.truth)) for metric in RANKING_METRICS}
-        with ThreadPoolExecutor(2) as pool:
-            each = pool.map if len(self.rows.truth) > _WORTH_THREADS else map
-            for label, found in zip(labels, each(self._rank_class, labels), strict=True):
-                for key, linear in found.items():
-                    if label in averaged and linear.influence is not None:
-                        influence[key] += linear.influence
-                self.per_class[label] = {key: replace(linear, influence=None) for key, linear in found.items()}
-        if labels and averaged <= set(labels):
+        for label, found in zip(labels, in_parallel(self._rank_class, labels, len(self.rows.truth)), strict=True):
+            for key, linear in found.items():
+                if label in averaged and linear.influence is not None:
+                    influence[key] += linear.influence
+            self.per_class[label] = {key: replace(linear, influence=None) for key, linear in found.items()}
+        if averaged <= set(labels):
             for key, summed in influence.items():
                 yield key, self._average([self.per_class[label][key] for label in labels if label in averaged], summed)
 

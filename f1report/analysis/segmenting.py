@@ -1,6 +1,6 @@
 """One model's segments, each set against the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +11,11 @@ from f1report.analysis.headline import plain_accuracy
 from f1report.analysis.jackknife import Jackknife
 from f1report.analysis.measuring import Measures
 from f1report.analysis.results import SegmentResult
-from f1report.analysis.scoring import Scoring
+from f1report.analysis.scoring import Scoring, in_parallel
 from f1report.analysis.spread import Spread
 from f1report.analysis.tally import tally
 from f1report.metrics.definition import LabelMetric
+from f1report.predictions import Ints
 
 
 def segment_results(m: Measures, metric: LabelMetric) -> dict[str, dict[str, SegmentResult]]:
@@ -23,7 +24,7 @@ def segment_results(m: Measures, metric: LabelMetric) -> dict[str, dict[str, Seg
     tests = {by: _tests(own, metrics, rests[by]) for by, own in m.segmented.items()}
     comparisons, found = family_size(list(tests.values())), dict[str, dict[str, SegmentResult]]()
     for by, own in m.segmented.items():
-        results, gaps = results_of(own, list(_scorings(m, by))), tests[by].judged(comparisons)
+        results, gaps = results_of(own, _scorings(m, by)), tests[by].judged(comparisons)
         found[by] = {}
         for part, (result, gap) in enumerate(zip(results, gaps, strict=True)):
             if result.rows:
@@ -53,11 +54,14 @@ def _rests(m: Measures, by: str, metrics: Sequence[LabelMetric]) -> dict[str, Sp
     return {key: Spread.joined(spreads) for key, spreads in batches.items()}
 
 
-def _scorings(m: Measures, by: str) -> Iterator[Scoring]:
+def _scorings(m: Measures, by: str) -> list[Scoring]:
     if m.model.scores is None:
-        return
+        return []
+
+    def scored(chosen: Ints) -> Scoring:
+        scoring = Scoring(m.task, m.model.take(chosen, m.model.rows.take(chosen)))
+        return scoring.measure() if len(chosen) else scoring
+
     segment = m.model.rows.segments[by]
     ends = np.cumsum(np.bincount(segment.codes, minlength=len(segment.values)))
-    for chosen in np.split(np.argsort(segment.codes, kind="stable"), ends[:-1]):
-        scoring = Scoring(m.task, m.model.take(chosen, m.model.rows.take(chosen)))
-        yield scoring.measure() if len(chosen) else scoring
+    return list(in_parallel(scored, np.split(np.argsort(segment.codes, kind="stable"), ends[:-1]), len(segment.codes)))

@@ -61,9 +61,13 @@ def repeated(ids: Ints) -> int | None:
     """An id that occurs twice, if any does. The empty one comes last."""
     if (ids[1:] > ids[:-1]).all():
         return None
-    ordered = np.sort(ids)
-    twice = ordered[1:][ordered[1:] == ordered[:-1]]
-    return int(twice[-1]) if len(twice) else None
+    # A quarter at a time, by their last bits, so that the sorted copy is small.
+    quarter, found = ids.astype(np.uint8) & 3, []
+    for number in range(4):
+        ordered = ids.compress(quarter == number)
+        ordered.sort()
+        found += ordered[1:][ordered[1:] == ordered[:-1]][-1:].tolist()
+    return max(found, default=None)
 
 
 def are_row_numbers(ids: Ints) -> bool:

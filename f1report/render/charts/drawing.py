@@ -8,7 +8,6 @@ import vl_convert
 
 Spec = dict[str, Any]
 
-_THREAD = ThreadPoolExecutor(1, "f1report-drawing")
 _FIRST: Spec = {
     "data": {"values": [{"x": 0}]},
     "encoding": {"x": {"field": "x", "type": "quantitative"}},
@@ -17,15 +16,21 @@ _FIRST: Spec = {
 
 
 @cache
-def warm_up() -> None:
+def warm_up() -> ThreadPoolExecutor:
     """The first chart takes ten times as long as later ones, and does not hold the interpreter's lock."""
-    svg(_FIRST)
+    thread = ThreadPoolExecutor(1, "f1report-drawing")
+    try:
+        thread.submit(vl_convert.vegalite_to_svg, _FIRST, allowed_base_urls=[])
+    except KeyboardInterrupt:  # a worker that is interrupted as it starts is never told to stop, and blocks the exit
+        thread.shutdown(wait=False)
+        raise
+    return thread
 
 
 def svg(spec: Spec) -> Future[str]:
     # With no allowed URLs, nothing in a chart can make a request.
-    return _THREAD.submit(vl_convert.vegalite_to_svg, spec, allowed_base_urls=[])
+    return warm_up().submit(vl_convert.vegalite_to_svg, spec, allowed_base_urls=[])
 
 
 def png(spec: Spec) -> bytes:
-    return _THREAD.submit(vl_convert.vegalite_to_png, spec, scale=2.5, allowed_base_urls=[]).result()
+    return warm_up().submit(vl_convert.vegalite_to_png, spec, scale=2.5, allowed_base_urls=[]).result()
