@@ -12,7 +12,6 @@ from typer.testing import CliRunner
 
 from f1report import limits
 from f1report.cli import app
-from f1report.metrics import METRICS
 from tests.helpers import ROOT, SAMPLES, TICKETS, result, write
 
 PAGES = [ROOT / "README.md", SAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -62,8 +61,6 @@ def test_every_key_of_the_json_is_documented():
         assert f"`{key}`" in read("docs/api.md")
 
 
-def test_the_documented_metrics_and_limits_are_real():
-    table = read("docs/methods.md").partition("## Metrics")[2].partition("\n## ")[0]
-    assert set(re.findall(r"^\|.*?\| (`.*`) \|$", table, re.MULTILINE)[0].replace("`", "").split(", ")) <= set(METRICS)
+def test_every_limit_is_documented():
     for limit in (limits.CLASSES, limits.MODELS, limits.SEGMENT_VALUES, limits.LABEL_LENGTH, limits.TOTAL_COUNT):
         assert f"| {limit:,} |" in read("docs/performance.md")

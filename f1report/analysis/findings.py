@@ -101,7 +101,8 @@ def _weakest(figures: Figures) -> Iterator[Finding]:
         yield Finding(_commoner_mistake(c, who), "mistakes")
         return
     f1, scores = c.metrics["f1"].value, [other.metrics["f1"].value for other in ranked]
-    which = "among the weakest" if scores.count(f1) > 1 else f"the weakest {figures.class_noun}"
+    which = "among the weakest" if scores.count(f1) > 1 else "the weakest"
+    which += f" {figures.class_noun}" if scores.count(f1) == 1 and not label.startswith("class") else ""
     which += " with enough examples to judge" if min(scores) < f1 else ""
     misses, alarms = f"misses {c.fn:,} of its {plural(c.support, 'example')}", f"raises {plural(c.fp, 'false alarm')}"
     cause = listing(kind for count, kind in sorted([(c.fn, misses), (c.fp, alarms)], reverse=True) if count)

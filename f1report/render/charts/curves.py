@@ -53,7 +53,7 @@ def _curve_figure(e: Figures, key: str, how: str, spec: Spec) -> Figure:
     level = f"{metric.title} {metric.show(values[best])}"
     title = f"{quoted(best)} ranks {class_name(label)} best, with {level}"
     if len(set(values.values())) == 1:
-        title = f"The scores rank {class_name(label)} with {level}"
+        title = f"For {class_name(label)}, the scores reach {level}"
     how += f" A marker is how a model answers now.{drawn_of(_MOST_MODELS, len(e.models), 'model', BEST_MODELS)}"
     return Figure(title, how, spec, model_legend(e, models, "both"))
 
