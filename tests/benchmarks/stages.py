@@ -15,6 +15,9 @@ from inputs import tables
 from f1report.analysis import analyse
 from f1report.options import Options
 from f1report.reading import read
+from f1report.reading.formats import open_table
+from f1report.reading.formats.grid import Expected
+from f1report.reading.sources import source
 from f1report.render import Outputs
 
 BARE_CALLS = [
@@ -65,13 +68,22 @@ def formats():
     for name, column in (("a.npy", "y_pred"), ("truth.npy", "y_true")):
         np.save(name, pd.factorize(frame[column], sort=True)[0])
     for name, module, call in BARE_CALLS:
-        truth = "truth.npy" if name == "a.npy" else None
-        command = [sys.executable, "-m", "f1report", name, "-oout.json", *([f"--truth-file={truth}"] if truth else [])]
+        options = Options(truth_file="truth.npy" if name == "a.npy" else None)
+        extra = [f"--truth-file={options.truth_file}"] if options.truth_file else []
         bare = f"import {module}; {module}.{call}"
-        inside = [seconds(work) for work in (partial(read, name, Options(truth_file=truth)), partial(exec, bare, {}))]
-        whole = [seconds(partial(run, c, check=True, stdout=DEVNULL)) for c in (command, [sys.executable, "-c", bare])]
-        cells = (f"{ours:.3f} s / {theirs:.3f} s = {ours / theirs:.1f}x" for ours, theirs in (inside, whole))
+        commands = ([sys.executable, "-m", "f1report", name, "-oout.json", *extra], [sys.executable, "-c", bare])
+        whole, imported = (seconds(partial(run, command, check=True, stdout=DEVNULL)) for command in commands)
+        theirs = seconds(partial(exec, bare, {}))
+        ours = (seconds(partial(step, name, options)) for step in (parse, read))
+        cells = [f"{theirs:.3f} s", *(f"{own:.3f} s, {own / theirs:.1f}x" for own in ours), f"{whole / imported:.1f}x"]
         print(f"| `{name[1:]}` | `{module}.{call.partition('(')[0]}` | {' | '.join(cells)} |", flush=True)
+
+
+def parse(name, options):
+    """Every column into memory, as the bare call does."""
+    for path in filter(None, [name, options.truth_file]):
+        table = open_table(source(path, "model", None), Expected.given(options), None)
+        list(table.scan(table.columns, dict))
 
 
 if __name__ == "__main__":
@@ -80,7 +92,7 @@ if __name__ == "__main__":
         stages("2 models, 2,000 rows, 10 classes, scores", frames(2000, models=2, scores=True))
         stages("2 models, 1,000 classes, 50,000 rows", frames(50_000, models=2, classes=1000))
         stages("1 million rows, 10 score columns", frames(1_000_000, scores=True))
-    print("\n| 1 million rows | Bare call | Reading stage / the call | Whole command / the call with its import |")
-    print("|---|---|--:|--:|")
+    print("\n| 1 million rows | Bare call | Its time | Parsing | Reading stage | Whole process |")
+    print("|---|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         formats()
