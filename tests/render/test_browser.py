@@ -136,6 +136,14 @@ def test_folded_explanations_open_for_a_link_and_for_print(visit, saved):
     assert page.evaluate("document.getElementById('m-kappa').checkVisibility()")
 
 
+def test_a_print_says_which_long_tables_it_leaves_out(visit, saved):
+    page = visit(saved("thousand classes"))
+    page.emulate_media(media="print")
+    summary = page.locator("details.long > summary").first
+    assert summary.is_visible()
+    assert "not printed" in summary.evaluate("line => getComputedStyle(line, '::after').content")
+
+
 def test_a_report_in_a_notebook_leaves_the_notebook_alone(visit, tmp_path):
     shown = f1report.evaluate(SAMPLES / "cat_detector.csv")._repr_html_()
     (tmp_path / "notebook.html").write_text(f"<meta charset=utf-8><h1>Notebook</h1>{shown}", encoding="utf-8")
