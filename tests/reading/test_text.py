@@ -124,6 +124,20 @@ def test_odd_rows_that_are_data_stay(rows):
     assert result(f"y_true,y_pred / {rows}")["models"][0]["rows"] == 3
 
 
+@pytest.mark.parametrize("word", ["Total", "All", "Grand Total"])
+@pytest.mark.parametrize(
+    "margins", ["a,{0},7 / b,{0},9", "{0},a,6 / {0},b,10", "a,{0},7 / b,{0},9 / {0},a,6 / {0},b,10 / {0},{0},16"]
+)
+def test_margins_of_a_pivot_table_are_no_rows(word, margins):
+    clean = "y_true,y_pred,count / a,a,5 / a,b,2 / b,a,1 / b,b,8"
+    assert outcomes(result(f"{clean} / {margins.format(word)}")) == outcomes(result(clean))
+
+
+def test_a_counted_class_may_be_called_total():
+    counted = "y_true,y_pred,count / a,a,5 / b,b,4 / a,Total,1 / Total,Total,10"
+    assert outcomes(result(counted))["Total"] == (10, 1, 0)
+
+
 def test_subtotals_that_look_like_labels():
     rows = " / ".join(f"{region},1,1 / {region},1,0 / {region},0,1 / Subtotal,2,2" for region in ("EU", "US"))
     assert result(f"region,y_true,y_pred / {rows}")["classes"] == ["0", "1"]

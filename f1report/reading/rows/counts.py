@@ -12,8 +12,8 @@ from f1report.reading.columns.roles import Roles, named
 from f1report.reading.rows.loading import load
 from f1report.reading.spelling import as_number, is_fraction
 from f1report.reading.table import Table
-from f1report.reading.vocabulary import COUNT, INDEX, ROW_NUMBER, squash
-from f1report.text import quoted
+from f1report.reading.vocabulary import COUNT, INDEX, ROW_NUMBER, TOTAL, squash
+from f1report.text import plural, quoted
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
 
@@ -66,6 +66,27 @@ def _whole(cell: str) -> int | None:
         return int(re.sub(r"\D", "", cell))
     number = as_number(cell)
     return int(number) if number is not None and number >= 0 and number == number.to_integral_value() else None
+
+
+def without_margins(
+    table: Table, roles: Roles, column: str, labels: dict[str, pd.Categorical], data: Flags | None
+) -> Flags | None:
+    """Leaves out a pivot table's margins. "Total" may be a class, so its counts must be the sums of the others."""
+    sides = [*filter(None, [roles.truth, *roles.predictions])]
+    margins = np.zeros(len(labels[column]), bool)
+    for side in sides if sides[1:] else ():
+        values = labels[side].categories[1:]
+        totals = [value for value in values if TOTAL.fullmatch(value) or value == "All"]
+        if totals and len(values) - len(totals) > 1:
+            counts = np.array([float(_whole(text) or 0) for text in labels[column].categories])[labels[column].codes]
+            is_total = labels[side].isin(totals)
+            signed = pd.Series(np.where(is_total, -counts, counts) * (True if data is None else data))
+            if not signed.groupby([labels[other].codes for other in sides if other != side]).sum().any():
+                margins |= is_total if data is None else is_total & data
+    if not margins.any():
+        return data
+    table.notes.append(f"has {plural(int(margins.sum()), 'row')} that only add up other rows, left out.")
+    return ~margins if data is None else data & ~margins
 
 
 def read_counts(table: Table, column: str, cells: pd.Categorical, counted: Flags | None) -> Floats:

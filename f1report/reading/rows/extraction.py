@@ -11,7 +11,7 @@ from f1report.reading import ids
 from f1report.reading.cells import empty_labels
 from f1report.reading.columns.roles import Roles, Twin, named
 from f1report.reading.labels.label_sets import from_flags, unpack_indicators
-from f1report.reading.rows.counts import count_column, read_counts
+from f1report.reading.rows.counts import count_column, read_counts, without_margins
 from f1report.reading.rows.debris import data_rows
 from f1report.reading.rows.filters import conditions, refuse_training_rows, wanted_rows
 from f1report.reading.rows.loading import Columns, load
@@ -69,6 +69,8 @@ class Extraction:
     def _parts(self) -> list[Part]:
         table, roles, columns, labels = self.table, self.roles, self.columns, self.columns.labels
         data, wanted = data_rows(table, roles, columns), wanted_rows(table, self.allowed, labels)
+        if self.count:
+            data = without_margins(table, roles, self.count, labels, data)
         refuse_training_rows(table, self.splits, labels, wanted)
         for twin in roles.twins:
             _check_twin(table, twin, labels, data)
