@@ -44,6 +44,11 @@ class Roles:
         return [output.pred for output in self.outputs if output.pred]
 
     @property
+    def labels(self) -> list[str]:
+        """The truth column, if there is one, and then the predictions."""
+        return [*filter(None, [self.truth]), *self.predictions]
+
+    @property
     def prediction_flags(self) -> list[str]:
         return [column for output in self.outputs for column in output.flags]
 

@@ -4,8 +4,8 @@ import re
 from itertools import islice
 
 from f1report.reading.files import File
-from f1report.reading.formats.grid import Expected, Grid, find_header, width
-from f1report.reading.formats.text_rows import BLOCK, Dialect, TextRows, as_columns
+from f1report.reading.formats.grid import Expected, Grid, as_columns, find_header, width
+from f1report.reading.formats.text_rows import BLOCK, Dialect, TextRows
 from f1report.reading.table import SAMPLE_ROWS, Table
 
 _NO_DELIMITER = "\x1f"

@@ -5,9 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from f1report.options import Options
 from f1report.reading.spelling import as_number, is_fraction
-from f1report.reading.table import distinct_names
+from f1report.reading.table import Batch, distinct_names
 from f1report.reading.vocabulary import KNOWN, squash
 
 Grid = list[list[str]]
@@ -45,6 +47,10 @@ def width(row: list[str]) -> int:
     while size and not row[size - 1].strip():
         size -= 1
     return size
+
+
+def as_columns(rows: Grid, positions: dict[str, int]) -> Batch:
+    return {name: pa.array([r[p] if p < len(r) else "" for r in rows], pa.string()) for name, p in positions.items()}
 
 
 def find_header(grid: Grid, expected: Expected, plain_text: bool = False) -> Header:

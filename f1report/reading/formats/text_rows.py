@@ -15,7 +15,7 @@ import pyarrow.csv
 from f1report.errors import InputError
 from f1report.reading.cells import one_array
 from f1report.reading.files import File
-from f1report.reading.formats.grid import Grid, Header, width
+from f1report.reading.formats.grid import Header, as_columns, width
 from f1report.reading.table import Batch
 from f1report.reading.vocabulary import REMARK, SUMMARIES, TOTAL
 
@@ -41,10 +41,6 @@ class Dialect:
         quotes, edge = np.flatnonzero(data == ord('"')), np.zeros(256, bool)
         edge[list(f'{self.delimiter}\n"'.encode())] = True
         return len(quotes) % 2 == 0 and bool(edge[data[quotes[::2] - 1]].all() and edge[data[quotes[1::2] + 1]].all())
-
-
-def as_columns(rows: Grid, positions: dict[str, int]) -> Batch:
-    return {name: pa.array([r[p] if p < len(r) else "" for r in rows], pa.string()) for name, p in positions.items()}
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,9 @@
 import io
 from typing import Any
 
-import pyarrow as pa
-
 from f1report.errors import choices
 from f1report.reading.files import File
-from f1report.reading.formats.grid import Expected, Grid, find_header, width
+from f1report.reading.formats.grid import Expected, Grid, as_columns, find_header, width
 from f1report.reading.table import SAMPLE_ROWS, Table, in_memory
 from f1report.text import listing, quoted
 
@@ -25,7 +23,7 @@ def read_workbook(file: File, expected: Expected, sheet: str | None) -> Table:
             f"the sheets {listing(map(quoted, [best, *rivals]))} could each be meant. Choose with --sheet."
         )
     rows = grids[best][headers[best].first_data_row :]
-    columns = {name: pa.array([row[p] for row in rows], pa.string()) for name, p in headers[best].columns.items()}
+    columns = as_columns(rows, headers[best].columns)
     notes = [f"was read from the sheet {quoted(best)}."] if len(grids) > 1 else []
     return in_memory(file.name, columns, hand_made=True, notes=notes)
 

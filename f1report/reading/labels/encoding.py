@@ -50,8 +50,9 @@ class Encoding:
     ) -> None:
         count = label_sets.label_frequencies if multilabel else frequencies
         truth: Counter[str] = Counter()
-        for part in parts.values():
-            truth.update(dict.fromkeys(part.declared if multilabel else (), 0) | count(part.truth))
+        held = {name: count(part.truth) for name, part in parts.items()}
+        for name, part in parts.items():
+            truth.update(dict.fromkeys(part.declared if multilabel else (), 0) | held[name])
         if not multilabel and not any(map(is_fraction, truth)):
             parts = {name: _with_late_scores(part) for name, part in parts.items()}
         self.parts, self.options = parts, options
@@ -65,8 +66,8 @@ class Encoding:
         scored = {text for part in parts.values() if part.score_columns for text in part.score_columns.classes}
         refuse_unpredicted_gaps(classes, answers | scored)
         excluded = frozenset(classes.require(label, "--exclude-class") for label in options.exclude_class)
-        for part in parts.values():
-            if not set(map(classes.truth_code, count(part.truth))) - excluded:
+        for name, part in parts.items():
+            if not set(map(classes.truth_code, held[name])) - excluded:
                 cause = "--exclude-class leaves no class to average over" if excluded else "no row has a true label"
                 raise InputError(f"{part.title}: {cause}.")
         self._noted: dict[str, list[str]] = defaultdict(list)  # note -> the models it is true of

@@ -10,6 +10,7 @@ from f1report.options import Options
 from f1report.predictions import Flags, Floats
 from f1report.reading.columns.roles import Roles, named
 from f1report.reading.rows.loading import load
+from f1report.reading.rows.parts import all_of
 from f1report.reading.spelling import as_number, is_fraction
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import COUNT, INDEX, ROW_NUMBER, TOTAL, squash
@@ -21,13 +22,13 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
 def count_column(table: Table, roles: Roles, options: Options) -> str | None:
     if options.count is not None:
         return table.require(options.count, "--count") if options.count else None
-    jobs = (*roles.scores, *roles.truth_flags, *roles.predictions, roles.truth, *map(table.find, options.by))
+    jobs = (*roles.scores, *roles.truth_flags, *roles.labels, *map(table.find, options.by))
     unnamed = ["0"] if table.columns[-1] == "0" else []  # what pandas calls the result of size()
     if not (found := [column for column in named(table.columns, COUNT) + unnamed if column not in jobs]):
         return None
     column, confirm = found[0], f"--count {quoted(found[0])}"
     keys = [c for c in table.columns if c not in (column, INDEX)]
-    segments = [c for c in keys if c not in (roles.truth, *roles.predictions)]
+    segments = [c for c in keys if c not in roles.labels]
     cells = table.sample(column)
     if (
         options.has_truth_file
@@ -68,33 +69,40 @@ def _whole(cell: str) -> int | None:
     return int(number) if number is not None and number >= 0 and number == number.to_integral_value() else None
 
 
+def _amounts(cells: pd.Categorical) -> Floats:
+    """NaN where a cell is no whole number."""
+    wholes = map(_whole, cells.categories.tolist())
+    values = [np.nan if n is None else float(min(n, 2 * limits.TOTAL_COUNT)) for n in wholes]
+    return np.asarray(np.array(values)[cells.codes])
+
+
 def without_margins(
     table: Table, roles: Roles, column: str, labels: dict[str, pd.Categorical], data: Flags | None
 ) -> Flags | None:
     """Leaves out a pivot table's margins. "Total" may be a class, so its counts must be the sums of the others."""
-    sides = [*filter(None, [roles.truth, *roles.predictions])]
+    sides = roles.labels
     margins = np.zeros(len(labels[column]), bool)
     for side in sides if sides[1:] else ():
         values = labels[side].categories[1:]
         totals = [value for value in values if TOTAL.fullmatch(value) or value == "All"]
         if totals and len(values) - len(totals) > 1:
-            counts = np.array([float(_whole(text) or 0) for text in labels[column].categories])[labels[column].codes]
+            counts = np.nan_to_num(_amounts(labels[column]))
             is_total = labels[side].isin(totals)
             signed = pd.Series(np.where(is_total, -counts, counts) * (True if data is None else data))
             if not signed.groupby([labels[other].codes for other in sides if other != side]).sum().any():
-                margins |= is_total if data is None else is_total & data
+                margins |= all_of(is_total, data)
     if not margins.any():
         return data
     table.notes.append(f"has {plural(int(margins.sum()), 'row')} that only add up other rows, left out.")
-    return ~margins if data is None else data & ~margins
+    kept: Flags = all_of(data, ~margins)
+    return kept
 
 
 def read_counts(table: Table, column: str, cells: pd.Categorical, counted: Flags | None) -> Floats:
     texts = cells.categories.tolist()
     if texts[1:] and all(re.fullmatch(r"\d+[.,]000", text) for text in texts[1:]):
         raise table.error(f"{quoted(texts[-1])} in {quoted(column)} may be thousands or decimals. Write plain digits.")
-    values = [np.nan if (n := _whole(text)) is None else float(min(n, 2 * limits.TOTAL_COUNT)) for text in texts]
-    counts = np.where(True if counted is None else counted, np.array(values)[cells.codes], 0)
+    counts = np.where(True if counted is None else counted, _amounts(cells), 0)
     if np.isnan(counts).any():
         row = int(np.isnan(counts).argmax())
         raise table.error(

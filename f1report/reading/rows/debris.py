@@ -32,7 +32,7 @@ def data_rows(table: Table, roles: Roles, columns: Columns) -> Flags | None:
     """None if every row is data."""
     if not table.hand_made:
         return None
-    labels = [*filter(None, [roles.truth, *roles.predictions])]
+    labels = roles.labels
     data = np.ones(columns.size, bool)
     data[_AmongLabels(table, columns, labels, roles.id).debris() if labels else _among_numbers(table, columns)] = False
     if roles.id:

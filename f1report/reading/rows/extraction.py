@@ -58,7 +58,7 @@ class Extraction:
 
     def _load(self) -> Columns:
         roles = self.roles
-        labels = [roles.truth, *roles.predictions, self.model, self.count, *self.allowed, *self.splits]
+        labels = [*roles.labels, self.model, self.count, *self.allowed, *self.splits]
         labels += [*self.extras.values(), *(twin.other for twin in roles.twins)]
         numbers = dict.fromkeys([*roles.truth_flags, *roles.prediction_flags]) | roles.scores
         # Sets of a few labels can be far more numerous than the labels.
