@@ -7,6 +7,16 @@ import numpy as np
 from f1report.predictions import Dial, Model, Rows, Scores, Task
 
 
+def _prior(shares):
+    return np.array(shares) / np.sum(shares)
+
+
+def _grouped(random, size, group_size):
+    """Each row's group, and the row that it copies: its group's first for 60% of the rows, else itself."""
+    groups = np.arange(size) // group_size
+    return groups, np.where(random.random(size) < 0.6, groups * group_size, np.arange(size))
+
+
 @dataclass(frozen=True)
 class World:
     """Each class has a share and a recall. A wrong answer goes to another class in proportion to its share."""
@@ -18,7 +28,7 @@ class World:
 
     @property
     def prior(self):
-        return np.array(self.shares) / np.sum(self.shares)
+        return _prior(self.shares)
 
     @property
     def task(self):
@@ -32,7 +42,7 @@ class World:
     def draw(self, random, repeats, recalls=(None,), agreement=0.5):
         """Truth, groups and each model's answers, for many test sets end to end.
 
-        Later models copy the first one's answer on a share of the rows. In a group, 60% of the rows copy its first.
+        Later models copy the first one's answer on a share of the rows.
         """
         size = repeats * self.rows
         truth = random.choice(len(self.shares), size, p=self.prior)
@@ -43,8 +53,7 @@ class World:
             answers.append(np.where(random.random(size) < agreement, answers[0], own) if answers else own)
         if self.group_size == 1:
             return truth, None, answers
-        groups = np.arange(size) // self.group_size
-        source = np.where(random.random(size) < 0.6, groups * self.group_size, np.arange(size))
+        groups, source = _grouped(random, size, self.group_size)
         return truth[source], groups, [answer[source] for answer in answers]
 
 
@@ -63,9 +72,8 @@ class ScoredWorld:
         return Task(tuple(map(str, range(len(self.shares)))), positive=0 if len(self.shares) == 2 else None)
 
     def models(self, random, count=1, rows=None):
-        size, prior = rows or self.rows, np.array(self.shares) / np.sum(self.shares)
-        groups = np.arange(size) // self.group_size
-        source = np.where(random.random(size) < 0.6, groups * self.group_size, np.arange(size))
+        size, prior = rows or self.rows, _prior(self.shares)
+        groups, source = _grouped(random, size, self.group_size)
         truth, common = random.choice(len(prior), size, p=prior), random.normal(size=(len(prior), size))
         shared = Rows(truth[source], groups=groups if self.group_size > 1 else None)
         for number in range(count):
