@@ -93,6 +93,9 @@ def command(
     truth_file: Annotated[Text, column("PATH", "True labels, and segment columns, in a file of their own.")] = None,
     encoding: Annotated[Text, column("NAME", "The text encoding. Default: UTF-8.")] = None,
     sheet: Annotated[Text, column("NAME", "The workbook's sheet.")] = None,
+    header: Annotated[
+        bool | None, column(None, "Whether a first row that could be either is a header.", "--header/--no-header")
+    ] = None,
     positive: Annotated[Text, label("LABEL", "The class to be found.")] = None,
     class_names: Annotated[Text, label("PATH", "Names for 0, 1, 2...: one a line, or a JSON list or map.")] = None,
     exclude_class: Annotated[Texts, label("LABEL", "Leave this class out of the averages. Repeatable.")] = None,

@@ -34,6 +34,7 @@ class Options:
     truth_file: Any = None  # a path or a DataFrame
     encoding: str | None = None
     sheet: str | None = None
+    header: bool | None = None
 
     positive: str | None = None
     class_names: Any = None  # a path, a list or a dict

@@ -16,28 +16,40 @@ from f1report.reading.labels import label_sets
 from f1report.reading.labels.classes import missing_texts
 from f1report.reading.labels.score_reading import sum_to, within_unit
 from f1report.reading.rows.extraction import Extraction
+from f1report.reading.rows.first_rows import first_rows
 from f1report.reading.rows.joining import shared_rows, with_truth
 from f1report.reading.rows.parts import Part, all_of
 from f1report.reading.sources import Source
 from f1report.reading.spelling import list_items, spelled
+from f1report.reading.table import Table
 from f1report.text import agree, listing, plural, quoted
 
 
 def extractions(
     given: Sequence[Source], truth: Source | None, labels: set[str], options: Options
 ) -> dict[Source, Extraction]:
-    """The truth file comes first, since its labels help to find the others' headers and score columns."""
-    expected, found, truth_roles = Expected.given(options), {}, None
-    truth_table = open_table(truth, expected, options.sheet) if truth else None
-    if truth_table:
-        expected = expected._replace(labels=frozenset(truth_table.sample(truth_table.columns[-1])))
-    tables = {source: open_table(source, expected, options.sheet) for source in given}
-    every = [*tables.values(), *filter(None, [truth_table])]
+    expected, every = Expected.given(options), [*filter(None, [truth]), *given]
+    tables = {source: open_table(source, expected, options.sheet) for source in every}
+    found = _extracted(tables, truth, labels, options)
+    if truth and (settled := first_rows(found[truth].parts[0], [found[source].parts[0] for source in given], options)):
+        for source, table in tables.items():
+            tables[source] = open_table(source, expected._replace(first_is_data=settled.get(table)), options.sheet)
+        return _extracted(tables, truth, labels, options)
+    return found
+
+
+def _extracted(
+    tables: dict[Source, Table], truth: Source | None, labels: set[str], options: Options
+) -> dict[Source, Extraction]:
+    """The truth file comes first, since its labels help to find the others' score columns."""
+    found, truth_roles, truth_table = {}, None, tables[truth] if truth else None
+    predictions = {source: table for source, table in tables.items() if source is not truth}
+    every = [*predictions.values(), *filter(None, [truth_table])]
     if truth and truth_table:
         truth_roles = truth_file_roles(truth_table, every, options)
         found[truth] = Extraction(truth_table, truth_roles, options, truth_table)
         labels = labels | _labels(found[truth].parts[0], options)
-    for source, table in tables.items():
+    for source, table in predictions.items():
         roles = prediction_roles(table, every, options, labels, truth_roles)
         found[source] = Extraction(table, roles, options, truth_table)
     return found

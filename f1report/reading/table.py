@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -22,13 +22,20 @@ Batch = dict[str, Any]  # column -> Arrow array
 Batches = Callable[[Sequence[str]], Iterable[Callable[[], Batch]]]  # each is parsed when called, in any thread
 
 
+class Doubt(NamedTuple):
+    """A first row that may be a header or data."""
+
+    cells: list[str]
+    read_as_data: bool
+
+
 @dataclass(eq=False)
 class Table:
     name: str  # as the user gave it, for messages
     head: Batch  # the first rows, from which the columns' roles are found
     batches: Batches
     hand_made: bool = False  # text and workbooks may hold totals and notes among the rows
-    maybe_headed: bool = False  # a lone column that starts with 0, which is also the name that pandas gives it
+    doubt: Doubt | None = None
     notes: list[str] = field(default_factory=list)
     _samples: dict[tuple[str, int], list[str]] = field(default_factory=dict)
 

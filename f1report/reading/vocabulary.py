@@ -60,6 +60,18 @@ _BEFORE_CLASS = re.compile(
 _GLUED = re.compile(r"(p|X(?=\d))(-?\d+|[A-Z].*)")  # as H2O and R write them
 _AFTER_CLASS = re.compile(rf"(.+?)[ _.-]({_SCORE_WORD}|pred)", re.IGNORECASE | re.DOTALL)
 _TRUE_LABEL = re.compile(r"(?:y[ _.]?)?(?:true|truth|actual|gold)[ _.:-](.+)|(.+)[ _.-]true", re.IGNORECASE)
+# Words that name a column of labels, though not whether they are the true ones.
+NAME_WORDS = _names(
+    "label class pred predicted prediction target truth category categories species answer outcome result output "
+    "response guess value type name tag topic intent sentiment emotion diagnosis status grade language genre rating"
+)
+# R calls a bare vector x, and columns with no name V1, V2...
+_NAME = re.compile(rf"(?i)[xy]|V[12]|(.*[ _.-])?({'|'.join(NAME_WORDS)})s?([ _.-].*)?")
+
+
+def sounds_like_a_name(cell: str) -> bool:
+    """Of a column that holds labels."""
+    return bool(_NAME.fullmatch(cell))
 
 
 def id_rank(name: str) -> int | None:

@@ -23,9 +23,8 @@ def read_delimited(file: File, expected: Expected) -> Table:
     if not any(line.strip(',;|" \t\n') for line in lines):
         raise file.error("the file is empty.")
     plain_text = file.suffix not in (".csv", ".tsv")
-    delimiter = max(
-        _DELIMITERS, key=lambda d: _fit(list(Dialect(d).reader(lines[:_FEWEST_LINES])), d, expected, plain_text)
-    )
+    first_lines, as_at_first = lines[:_FEWEST_LINES], expected._replace(first_is_data=None)
+    delimiter = max(_DELIMITERS, key=lambda d: _fit(list(Dialect(d).reader(first_lines)), d, as_at_first, plain_text))
     dialect = Dialect(delimiter)
     # Tab-separated text is often written with no quoting at all.
     if (
@@ -40,12 +39,7 @@ def read_delimited(file: File, expected: Expected) -> Table:
     rows = [row for row in grid[header.first_data_row :] if width(row)]
     skipped = ends[header.first_data_row - 1] if header.first_data_row else 0
     text = TextRows(file, dialect, header, skipped, fields=max(header.width, len(rows[0]) if rows else 0))
-    table = Table(file.name, as_columns(rows, header.columns), text.batches, hand_made=True)
-    if header.absent:
-        content = {("label",): "a label", ("id", "label"): "an id and a label"}.get(tuple(header.columns), "scores")
-        table.notes.append(f"has no header, so each line was read as {content}.")
-        table.maybe_headed = not plain_text and rows[0] == ["0"]
-    return table
+    return Table(file.name, as_columns(rows, header.columns), text.batches, **header.traits)
 
 
 def _fit(grid: Grid, delimiter: str, expected: Expected, plain_text: bool) -> tuple[float, float]:
@@ -63,6 +57,8 @@ def _fit(grid: Grid, delimiter: str, expected: Expected, plain_text: bool) -> tu
     if not header.recognised and (header.absent or delimiter == " "):
         repeating = header.width == 2 and len({row[0] for row in rows}) < _MOSTLY * len(rows)
         wordy = delimiter != "\t" and header.width == 2 and not all(re.search(r"[\d._]", row[0]) for row in rows)
+        # Unless a space joins them, words before a few recurring labels are ids.
+        wordy = wordy and (delimiter == " " or len({row[-1] for row in rows}) == len(rows))
         if even < _MOSTLY or repeating or wordy:
             return 0, 0
     return header.recognised, even

@@ -1,15 +1,14 @@
 """Finding the header among rows of cells, as text files and workbooks have them."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from f1report.options import Options
-from f1report.reading.spelling import as_number, is_fraction
-from f1report.reading.table import Batch, distinct_names
+from f1report.reading.formats.headerless import first_row
+from f1report.reading.table import Batch, Doubt, distinct_names
 from f1report.reading.vocabulary import KNOWN, squash
 
 Grid = list[list[str]]
@@ -21,7 +20,7 @@ class Expected(NamedTuple):
 
     names: frozenset[str]
     headerless: bool  # a file of bare labels makes sense only beside a truth file
-    labels: frozenset[str] = frozenset()
+    first_is_data: bool | None = None  # once a doubt about the first row is settled
 
     @staticmethod
     def given(options: Options) -> "Expected":
@@ -35,10 +34,18 @@ class Header:
     first_data_row: int
     recognised: int = 0
     absent: bool = False
+    doubt: Doubt | None = None
 
     @property
     def width(self) -> int:
         return max(self.columns.values()) + 1
+
+    @property
+    def traits(self) -> dict[str, Any]:
+        """What a Table needs to know of it."""
+        content = {("label",): "a label", ("id", "label"): "an id and a label"}.get(tuple(self.columns), "scores")
+        notes = [f"has no header, so each line was read as {content}."] * self.absent
+        return {"hand_made": True, "doubt": self.doubt, "notes": notes}
 
 
 def width(row: list[str]) -> int:
@@ -63,10 +70,14 @@ def find_header(grid: Grid, expected: Expected, plain_text: bool = False) -> Hea
     full = [at for at, size in enumerate(widths) if size >= usual]
     at = next((at for at in full if not grid[at][0].startswith("# ")), full[0])
     rows = [[cell.strip() for cell in row[: widths[at]]] for row in grid[at:] if width(row)]
-    if expected.headerless and (names := _headerless(rows, expected, plain_text)):
-        start = at if any(widths[:at]) else 0  # a blank first line may be a missing answer
-        return Header({name: position for position, name in enumerate(names)}, start, absent=True)
-    return _named(grid, at, 0)
+    if not expected.headerless:
+        return _named(grid, at, 0)
+    guess = first_row(rows, plain_text)
+    doubt = None if guess.sure or expected.first_is_data is not None else Doubt(rows[0], guess.is_data)
+    if not (guess.is_data if doubt or guess.sure else expected.first_is_data):
+        return replace(_named(grid, at, 0), doubt=doubt)
+    start = at if any(widths[:at]) else 0  # a blank first line may be a missing answer
+    return Header({name: position for position, name in enumerate(guess.names)}, start, absent=True, doubt=doubt)
 
 
 def _recognised(grid: Grid, at: int, expected: Expected) -> int:
@@ -94,36 +105,3 @@ def _named(grid: Grid, at: int, recognised: int) -> Header:
         names = ["", *names]
     used = [p for p, name in enumerate(names) if name.strip() or any("".join(r[p : p + 1]).strip() for r in rows)]
     return Header(dict(zip(distinct_names(names[p] for p in used), used, strict=True)), at + 1, recognised)
-
-
-def _matrix(first: list[str], rest: Grid) -> list[str] | None:
-    """Rows of scores. Whole numbers along the top are the classes, and down the side the ids."""
-    fractions = any(is_fraction(cell) for row in rest[:20] for cell in row)
-    classes = all(cell.lstrip("-").isdigit() for cell in first) and len(set(first)) == len(first)
-    if first == list(map(str, range(len(first)))) or (fractions and classes):
-        return None
-    side = [first[0], *(row[0] for row in rest)]
-    has_ids = fractions and len(first) > 2 and all(map(str.isdigit, side)) and len(set(side)) == len(side)
-    return ["id"] * has_ids + list(map(str, range(len(first) - has_ids)))
-
-
-def _headerless(rows: Grid, expected: Expected, plain_text: bool) -> list[str] | None:
-    """The names to use if the first row is data."""
-    first, *rest = rows
-    if not all(first):
-        return None
-    if first[1:] and None not in map(as_number, first) and (first[2:] or any(is_fraction(row[0]) for row in rows)):
-        return _matrix(first, rest)
-    label, below = first[-1], [row[-1] for row in rest]
-    numeric, numbers_below = as_number(label) is not None, {as_number(cell) is not None for cell in below}
-    if first[2:] or (numbers_below == {True} and not numeric):
-        return None
-    # That is the name that pandas gives a bare Series.
-    if first == ["0"] and not plain_text and not any(map(str.isdigit, below)):
-        return None
-    is_label = numeric or label in below or label in expected.labels
-    if len(first) == 1:
-        return ["label"] if is_label or plain_text else None
-    id_shapes = {re.sub(r"\d+", "0", row[0]) for row in rest}
-    is_id = re.sub(r"\d+", "0", first[0]) in id_shapes or (plain_text and re.search(r"\d", first[0]))
-    return ["id", "label"] if is_label or is_id else None

@@ -24,8 +24,10 @@ def read_workbook(file: File, expected: Expected, sheet: str | None) -> Table:
         )
     rows = grids[best][headers[best].first_data_row :]
     columns = as_columns(rows, headers[best].columns)
-    notes = [f"was read from the sheet {quoted(best)}."] if len(grids) > 1 else []
-    return in_memory(file.name, columns, hand_made=True, notes=notes)
+    table = in_memory(file.name, columns, **headers[best].traits)
+    if len(grids) > 1:
+        table.notes.append(f"was read from the sheet {quoted(best)}.")
+    return table
 
 
 def _sheets(file: File, only: str | None) -> dict[str, Grid]:

@@ -71,6 +71,8 @@ class _AmongLabels:
         self.counts = frequencies(self.column)
         self.answers = {v: n for other in self.others for v, n in frequencies(columns.labels[other]).items()}
         self.subtotals = _subtotals(table) if table.columns[0] not in labels else np.empty(0, np.int64)
+        # A lone header that is in doubt, or that pandas made up, may well be a label too.
+        self.named = len(table.columns) > 1 or not (table.doubt or self.main == "0")
         filled = self.column.codes != 0
         self.first, self.last = int(filled.argmax()), len(filled) - 1 - int(filled[::-1].argmax())
 
@@ -82,7 +84,7 @@ class _AmongLabels:
         return rows[[any(test(row, cells) for test in tests) for row, cells in zip(rows, found, strict=True)]]
 
     def _suspects(self) -> Ints:
-        headers = [value for value in self.counts if value and squash(value) == squash(self.main)]
+        headers = [value for value in self.counts if self.named and value and squash(value) == squash(self.main)]
         odd = [value for value in self.counts if value and (self._is_rare(value) or TOTAL.fullmatch(value))]
         if not odd and not headers:
             return self.subtotals
@@ -112,7 +114,7 @@ class _AmongLabels:
                 f"row {row + 1:,} repeats the header in another order, so the rows below are mixed up."
             )
         repeats = [name for name, cell in cells.items() if squash(cell) == squash(name)]
-        return self.main in repeats and 2 * len(repeats) > sum(map(bool, cells.values()))
+        return self.named and self.main in repeats and 2 * len(repeats) > sum(map(bool, cells.values()))
 
     def _is_total(self, row: int, cells: dict[str, str]) -> bool:
         label, (opening, *rest) = cells[self.main], filter(None, cells.values())

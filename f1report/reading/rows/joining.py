@@ -1,6 +1,6 @@
 """Lining rows up by id or position."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -99,16 +99,22 @@ def _by_id(part: Part, truth: Part, keys: Ints, true_keys: Ints, notes: list[str
     return part.take(rows).where(truth.wanted), truth.where(truth.wanted)
 
 
+def _without_blank_end(part: Part) -> Part:
+    return part.where(np.logical_or.accumulate(part.filled[::-1])[::-1])
+
+
+# A blank line is a row with no answer if the files line up that way, and otherwise just a blank line.
+SHORTENINGS: tuple[Callable[[Part], Part], ...] = (
+    lambda part: part.where(part.wanted),
+    _without_blank_end,
+    lambda part: part.where(part.filled),
+)
+
+
 def _by_position(part: Part, truth: Part) -> tuple[Part, Part]:
-    sides = [part, truth]
-    # A blank line is a row with no answer if the files line up that way, and otherwise just a blank line.
-    for shorten in (lambda side: side.where(side.wanted), _without_blank_end, lambda side: side.where(side.filled)):
-        if sides[0].size != sides[1].size:
-            sides = [shorten(side) for side in sides]
-    shortest = min(side.size for side in sides)
-    part, truth = (
-        s.take(np.arange(1, s.size)) if s.table.maybe_headed and s.size == shortest + 1 else s for s in sides
-    )
+    for shorten in SHORTENINGS:
+        if part.size != truth.size:
+            part, truth = shorten(part), shorten(truth)
     if part.size != truth.size:
         raise InputError(
             f"{part.title} has {plural(part.size, 'row')} and {truth.title} has {truth.size:,}, so they cannot be "
@@ -116,10 +122,6 @@ def _by_position(part: Part, truth: Part) -> tuple[Part, Part]:
         )
     wanted = all_of(part.wanted, truth.wanted)
     return part.where(wanted), truth.where(wanted)
-
-
-def _without_blank_end(part: Part) -> Part:
-    return part.where(np.logical_or.accumulate(part.filled[::-1])[::-1])
 
 
 def shared_rows(parts: Sequence[Part], notes: list[str]) -> list[Part]:

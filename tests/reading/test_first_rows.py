@@ -1,0 +1,100 @@
+"""Files of bare labels, whose first row may be a header or data."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import f1report
+from tests.helpers import frame, outcomes, refusal, result, write
+
+CLEAN = {"cat": (1, 0, 0), "dog": (1, 0, 1), "fox": (1, 1, 0)}
+
+
+def both(pred, truth, suffix="csv", **options):
+    return result(write(f"a.{suffix}", pred), truth_file=write(f"t.{suffix}", truth), **options)
+
+
+def test_two_series_with_no_name_are_ambiguous():
+    pd.Series([1, 0, 0]).to_csv("a.csv", index=False)
+    pd.Series([1, 1, 0]).to_csv("t.csv", index=False)
+    assert "pandas" in refusal(Path("a.csv"), truth_file="t.csv")
+    assert outcomes(result(Path("a.csv"), truth_file="t.csv", header=True))["0"] == (1, 1, 0)
+    assert outcomes(result(Path("a.csv"), truth_file="t.csv", header=False))["0"] == (2, 1, 0)
+
+
+def test_a_zero_that_is_no_class_is_a_header():
+    labels = "0 / " + " / ".join("123" * 20)
+    assert both(labels, labels)["classes"] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("ids", [["r1", "r2", "r3", "r4"], [0, 1, 2, 3], [7, 8, 9, 10]])
+def test_two_columns_with_no_names(ids):
+    for name, labels in (("a.csv", "cat dog fox fox"), ("t.csv", "cat dog dog fox")):
+        pd.DataFrame(zip(ids, labels.split(), strict=True)).to_csv(name, index=False)
+    assert outcomes(result(Path("a.csv"), truth_file="t.csv")) == CLEAN
+
+
+@pytest.mark.parametrize("suffix", ["csv", "txt"])
+@pytest.mark.parametrize(
+    ("pred", "truth"),
+    [
+        ("species / cat / dog / fox / fox", "species / cat / dog / dog / fox"),
+        ('"x" / cat / dog / fox / fox', '"x" / cat / dog / dog / fox'),
+        ("y_pred / cat / dog / fox / fox", "Tier / cat / dog / dog / fox"),
+        ("y_pred / cat / dog / fox / fox", "cat / dog / dog / fox"),
+        ("Tipp / cat / dog / fox / fox", "cat / dog / dog / fox"),
+        ("cat / dog / fox / fox", "y_true / cat / dog / dog / fox"),
+        ("fox / fox / cat / dog", "fox / dog / cat / dog"),
+        ("Tom,cat / Rex,dog / Max,fox / Sly,fox", "Rex,dog / Max,dog / Sly,fox / Tom,cat"),
+        ("id,y_pred / Tom,cat / Rex,dog / Max,fox / Sly,fox", "Wer,Tier / Rex,dog / Max,dog / Sly,fox / Tom,cat"),
+    ],
+)
+def test_the_files_together_settle_it(pred, truth, suffix):
+    assert outcomes(both(pred, truth, suffix)) == CLEAN
+
+
+def test_what_nothing_settles():
+    pred, truth = "cat / dog / fox / fox", "cat / dog / dog / fox"
+    assert "'cat', may be data or a header" in refusal(pred, truth_file=write("t.csv", truth))
+    assert outcomes(both(pred, truth, header=False)) == outcomes(both(pred, truth, "txt")) == CLEAN
+
+
+@pytest.mark.parametrize("suffix", ["csv", "txt"])
+def test_long_files_settle_it_themselves(suffix):
+    labels = " / ".join(["dog", "fox"] * 600)
+    assert both(f"Tier / {labels}", f"Tier / {labels}", suffix)["classes"] == ["dog", "fox"]
+    late = f"cat / {labels} / cat"
+    assert outcomes(both(late, late, suffix))["cat"] == (2, 0, 0)
+
+
+def test_a_repeated_header_of_any_name_is_no_class():
+    pred, truth = "species / cat / dog / species / fox / fox", "species / cat / dog / species / dog / fox"
+    assert "--header" in refusal(pred, truth_file=write("t.csv", truth))
+    assert outcomes(both(pred, truth, header=True)) == CLEAN
+    with_ids = "Bild,Tier / r1,cat / r2,dog / Bild,Tier / r3,{} / r4,fox"
+    assert outcomes(both(with_ids.format("fox"), with_ids.format("dog"))) == CLEAN
+
+
+def test_workbooks_too():
+    for name, labels in (("a.xlsx", "fox fox cat dog"), ("t.xlsx", "fox dog cat dog")):
+        pd.Series(labels.split()).to_excel(name, header=False, index=False)
+    assert outcomes(result(Path("a.xlsx"), truth_file="t.xlsx")) == CLEAN
+
+
+@given(
+    st.sampled_from([["cat", "dog", "fox"], [0, 1, 2]]),
+    st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), max_size=5),
+    st.tuples(*[st.sampled_from([False, True, ["Tier"], ["species"], ["label"]])] * 2),
+)
+def test_no_first_row_is_misread(classes, rows, headers):
+    truth, pred = ([classes[code] for code in codes] for codes in zip(*rows, (0, 0), (1, 1), (2, 2), strict=True))
+    for name, labels, header in zip(("t.csv", "a.csv"), (truth, pred), headers, strict=True):
+        pd.Series(labels).to_csv(name, header=header, index=False)
+    try:
+        data = f1report.evaluate("a.csv", truth_file="t.csv").to_dict()
+    except f1report.InputError:
+        data = result(Path("a.csv"), truth_file="t.csv", header=bool(headers[0]))
+    assert outcomes(data) == outcomes(result(frame(truth, pred)))
