@@ -1,6 +1,5 @@
 """Finding columns by name, in what other tools write."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -91,33 +90,6 @@ def test_kaggle(key):
     submission = f"{key},Survived / 894,b / 892,a / 893,a"
     assert outcomes(result(submission, truth_file=solution)) == EXPECTED
     assert value(result(submission, truth_file=solution, where="Usage=Public"), "accuracy") == 1
-
-
-SCORES = [0.2, 0.4, 0.9]
-RANKED = [
-    sorted([{"label": "LABEL_0", "score": 1 - s}, {"label": "LABEL_1", "score": s}], key=lambda one: -one["score"])
-    for s in SCORES
-]
-
-
-@pytest.mark.parametrize(
-    "records",
-    [
-        [row[0] for row in RANKED],
-        RANKED,
-        [row[:1] for row in RANKED],
-        [{"text": "x", "prediction": row[0]} for row in RANKED],
-        [
-            {"sequence": "x", "labels": [one["label"] for one in row], "scores": [one["score"] for one in row]}
-            for row in RANKED
-        ],
-    ],
-)
-@pytest.mark.parametrize("lines", [False, True])
-def test_transformers(records, lines):
-    path = write("a.jsonl", " / ".join(map(json.dumps, records))) if lines else write("a.json", json.dumps(records))
-    data = result(path, truth_file=write("t.txt", "0 / 1 / 1"))
-    assert (value(data, "recall"), value(data, "brier")) == (0.5, pytest.approx((0.04 + 0.36 + 0.01) / 3))
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from f1report.reading.formats.delimited import read_delimited
 from f1report.reading.formats.folder import read_folder
 from f1report.reading.formats.grid import Expected
 from f1report.reading.formats.json_files import read_json, read_json_lines
+from f1report.reading.formats.pipelines import with_plain_answers
 from f1report.reading.formats.workbook import read_workbook
 from f1report.reading.sources import Source
 from f1report.reading.table import Batch, Batches, Table
@@ -22,7 +23,7 @@ def open_table(source: Source, expected: Expected, sheet: str | None) -> Table:
         table = (
             _open(source.data, expected, sheet)
             if isinstance(source.data, File)
-            else read_frame(source.model, source.data)
+            else with_plain_answers(read_frame(source.model, source.data))
         )
     if table.is_empty:
         raise table.error("there are no rows below the header." if table.head else "there are no rows.")
@@ -44,7 +45,7 @@ def _open(file: File, expected: Expected, sheet: str | None) -> Table:
     }
     reader = next((r for suffixes, r in readers.items() if file.suffix in suffixes), None)
     with explained(file.name):
-        table = reader(file) if reader else read_delimited(file, expected)
+        table = with_plain_answers(reader(file) if reader else read_delimited(file, expected))
     return replace(table, batches=partial(_explained_batches, file.name, table.batches))
 
 
