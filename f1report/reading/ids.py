@@ -6,6 +6,7 @@ A whole number is its own key, so 7, "7" and "7.0" meet. Other text gets a negat
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from f1report.predictions import Ints
 from f1report.reading.cells import Array, as_text, text_bytes, tidy
@@ -43,11 +44,7 @@ def _hashed(starts: Ints, padded: Ints) -> Ints:
     digest = left.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     live: slice | Ints = slice(None)
     while True:
-        mixed = digest[live] ^ (words[at] & _MASKS.take(left, mode="clip"))
-        for odd in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # the constants of SplitMix64
-            mixed *= np.uint64(odd)
-            mixed ^= mixed >> np.uint64(31)
-        digest[live] = mixed
+        digest[live] = scrambled(digest[live] ^ (words[at] & _MASKS.take(left, mode="clip")))
         if not (longer := left > 8).any():
             break
         if not longer.all():
@@ -55,6 +52,14 @@ def _hashed(starts: Ints, padded: Ints) -> Ints:
             at, left = at[longer], left[longer]
         at, left = at + 8, left - 8
     return (digest | np.uint64(2**63)).view(np.int64)
+
+
+def scrambled(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """In place."""
+    for odd in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # the constants of SplitMix64
+        words *= np.uint64(odd)
+        words ^= words >> np.uint64(31)
+    return words
 
 
 def repeated(ids: Ints) -> int | None:

@@ -19,6 +19,7 @@ from f1report.reading.rows.extraction import Extraction
 from f1report.reading.rows.first_rows import first_rows
 from f1report.reading.rows.joining import shared_rows, with_truth
 from f1report.reading.rows.parts import Part, all_of
+from f1report.reading.rows.respelling import with_matching_ids
 from f1report.reading.sources import Source
 from f1report.reading.spelling import list_items, spelled
 from f1report.reading.table import Table
@@ -66,10 +67,14 @@ def model_parts(
 ) -> dict[str, Part]:
     names = _names([_name(source, part, len(found) > 1) for source, parts in found.items() for part in parts], options)
     parts = [part for parts in found.values() for part in parts]
+    if truth:
+        truth, *parts = with_matching_ids([truth, *parts])
+    elif not options.unpaired:
+        parts = with_matching_ids(parts)
     if options.shared_rows:
         *parts, shared = shared_rows([*parts, truth or parts[0]], notes)
         truth = truth and shared
-    parts = [with_truth(part, truth, notes) if truth else part.where(part.wanted) for part in parts]
+    parts = [with_truth(part, truth, options, notes) if truth else part.where(part.wanted) for part in parts]
     return dict(zip(names, parts, strict=True))
 
 

@@ -7,6 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from f1report.reading.cells import ITEM
@@ -17,6 +18,7 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECAS
 _WHOLE = re.compile(
     r"(-?(?:0|[1-9]\d*))(?:\.0*|,00?)|LABEL_(\d+)|tensor\((-?\d+)\.?(?:, .*)?\)|(-?\d\.\d+e\+\d\d)", re.ASCII
 )
+GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
 _QUOTES = "\"'`‘’“”„«»"
 _BOOLEANS = {"true": Decimal(1), "false": Decimal(0)}
 
@@ -48,6 +50,25 @@ def natural_order(text: str) -> tuple[Any, ...]:
     if (number := as_number(text)) is not None:
         return 0, number, text
     return 1, [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", text.casefold())], text
+
+
+def _whole_number(text: str) -> str:
+    """From 0008, 1,000, 1e+05 and tensor(7)."""
+    number = as_number(re.sub(r"\D", "", text) if GROUPED.fullmatch(text) else spelled(text))
+    return str(int(number)) if number is not None and number == number.to_integral_value() else text
+
+
+def _plain_id(dressing: str, then: Callable[[str], str], text: str) -> str:
+    return then(re.sub(dressing, "", text))
+
+
+_FOLDER, _SUFFIX = r"^.*[/\\]", r"(\.[A-Za-z]\w{1,4})+$"
+# The ways in which another file may spell the same id.
+PLAINER_IDS = [
+    partial(_plain_id, dressing, then)
+    for dressing in ("^$", _FOLDER, _SUFFIX, f"{_FOLDER}|{_SUFFIX}")
+    for then in (str, _whole_number, str.lower)
+]
 
 
 def list_items(text: str) -> list[str] | None:

@@ -1,5 +1,7 @@
 """Joining files."""
 
+from pathlib import Path
+
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from f1report.reading.ids import keys
-from tests.helpers import frame, outcomes, refusal, result, value, write
+from tests.helpers import frame, outcomes, refusal, result, simulated, value, write
 
 OLD = "id,y_true,y_pred / r1,a,a / r2,b,b / r3,b,a"
 
@@ -127,3 +129,69 @@ def test_a_range_index_is_an_id_in_arrow_files(suffix, tmp_path):
     getattr(table[["y_true"]], f"to_{suffix}")(f"t.{suffix}")
     getattr(table[["y_pred"]].iloc[[2, 0, 3, 1]], f"to_{suffix}")(f"a.{suffix}")
     assert value(result(tmp_path / f"a.{suffix}", truth_file=f"t.{suffix}"), "accuracy") == 1
+
+
+NUMBERS = [7, 1000, 100000, 42]
+SPELLINGS = ["{:06}", "{:,}", "{:.18e}", "tensor({})", "{}.jpg", "test/{:06}.nii.gz", r"C:\data\{}.png"]
+
+
+@pytest.mark.parametrize("ids", [*(list(map(form.format, NUMBERS)) for form in SPELLINGS), [7, 1000, "1e+05", 42]])
+def test_ids_that_another_program_spelled_differently(ids):
+    plain, dressed = frame("abcd", "abcd", id=NUMBERS), frame("abcd", "abcd", id=ids)[::-1]
+    for one, other in ((plain, dressed), (dressed, plain)):
+        assert value(result(one[["id", "y_pred"]], truth_file=other[["id", "y_true"]]), "accuracy") == 1
+        assert paired(one, other)
+
+
+def test_ids_stay_apart_where_one_file_has_both_spellings():
+    data = result("id,label / 01,a / 2,b", truth_file=write("t.csv", "id,label / 1,b / 01,a / 02,b"))
+    assert outcomes(data) == {"a": (1, 0, 0), "b": (1, 0, 1)}
+    assert not paired("id,y_true,y_pred / old/1.jpg,a,a / old/2.jpg,b,b", "id,y_true,y_pred / new/1.jpg,b,b")
+
+
+def test_a_message_names_an_id_as_its_file_spells_it():
+    assert "'002'" in refusal("id,y_true,y_pred / 7,a,a / 2,b,b", "id,y_true,y_pred / 007,a,a / 002,a,a")
+
+
+@pytest.mark.parametrize(
+    ("pred_key", "true_key"),
+    [("file", "image"), ("image", "image_id"), ("text", "patient_id,text"), ("fold,path", "name")],
+)
+def test_a_key_of_any_name_in_long_files(pred_key, true_key):
+    table = simulated([*"abc"], 3000, recalls=[1])["model 0"]
+    keys = {key: table.index.map("{}.jpg".format) for key in ("file", "image", "image_id", "text", "path", "name")}
+    table = table.assign(**keys, patient_id=[f"P{n}" for n in range(3000)], fold=1)
+    table[[*true_key.split(","), "y_true"]].to_csv("t.csv", index=False)
+    table[[*pred_key.split(","), "y_pred"]][::-1].to_csv("a.csv", index=False)
+    assert value(result(Path("a.csv"), truth_file="t.csv"), "accuracy") == 1
+
+
+@pytest.mark.parametrize(
+    ("pred", "truth", "witness"),
+    [
+        ("text,pred / bad,n / good,p / bad,n", "text,label / good,p / bad,n / bad,n", "text"),
+        ("shop,day,pred / x,1,a / x,2,b / y,1,b / y,2,a", "shop,day,label / x,1,a / y,1,b / x,2,b / y,2,a", "shop"),
+        ("id,filename,pred / 0,b.jpg,b / 1,a.jpg,a", "id,filename,label / 0,a.jpg,a / 1,b.jpg,b", "filename"),
+    ],
+)
+def test_a_shared_column_shows_that_rows_are_out_of_order(pred, truth, witness):
+    assert f"'{witness}' in another order" in refusal(pred, truth_file=write("t.csv", truth))
+    assert result(pred, truth_file="t.csv", id="")["models"]
+
+
+@pytest.mark.parametrize("columns", [["y_pred"], ["prob_a", "prob_b"]])
+def test_fresh_row_numbers_are_not_joined_to_a_shuffled_index(columns):
+    table = simulated([*"ab"], 200, scores=True)["model 0"]
+    shuffled, expected = table.sample(frac=1, random_state=0), outcomes(result(table))
+    fresh = shuffled[columns].reset_index(drop=True)
+    assert "--id ''" in refusal(fresh, truth_file=shuffled[["y_true"]])
+    assert outcomes(result(fresh, truth_file=shuffled[["y_true"]], id="")) == expected
+    assert outcomes(result(table[columns], truth_file=shuffled[["y_true"]])) == expected
+
+
+@pytest.mark.parametrize(
+    ("pred", "right"), [(b"\na\nb\na\nb\n", 4), (b"a\nb\n\na\nb\n", 4), (b"a\nb\na\n\n", 3), (b"a\n\na\nb\n\n", 3)]
+)
+def test_a_blank_last_line_shifts_no_row(pred, right):
+    data = result(write("p.txt", pred), truth_file=write("t.txt", b"a\nb\na\nb\n\n"))
+    assert value(data, "accuracy") == right / 4

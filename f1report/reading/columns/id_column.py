@@ -2,10 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+import pyarrow as pa
+
 from f1report.options import Options
-from f1report.reading.spelling import is_fraction
+from f1report.reading import ids
+from f1report.reading.spelling import PLAINER_IDS, as_number, is_fraction
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import INDEX, KNOWN, ROW_NUMBER, id_rank, squash
+
+_FIRST = 10  # columns that are tried as ids, whatever their names
 
 
 def id_column(table: Table, tables: Sequence[Table], options: Options) -> str | None:
@@ -24,10 +30,10 @@ def id_column(table: Table, tables: Sequence[Table], options: Options) -> str | 
         return squash(column) in ROW_NUMBER, not shared, id_rank(column) or 0, -len(set(table.sample(column)))
 
     named = sorted((c for c in free if id_rank(c) is not None and table.sample(c)), key=worth)
-    if not named or squash(named[0]) in ROW_NUMBER:
+    alone = others and not any(id_rank(column) in (0, 1) for other in others for column in other.columns)
+    if not named or squash(named[0]) in ROW_NUMBER or (alone and not _is_key(table, named[0], others, options)):
         # Joining by position would go wrong in silence if an id with an unknown name were overlooked.
-        unknown = (c for c in free[:10] if c not in named and squash(c) not in KNOWN and _is_unique(table, c))
-        keys = (c for c in unknown if others and all(_has_key(o, table, c, options) for o in others))
+        keys = (c for c in free[:_FIRST] if c not in named and _is_key(table, c, others, options))
         return next(keys, next(iter(named), None))
     if not _is_unique(table, named[0]):  # its order says little, so see whether another shows that the rows differ
         return next((c for c in named if any(_reordered(table, other, c) for other in others)), named[0])
@@ -44,15 +50,38 @@ def _reordered(table: Table, other: Table, column: str) -> bool:
     return theirs is not None and other.sample(theirs, 100) != table.sample(column, 100)
 
 
+def _is_key(table: Table, column: str, others: Sequence[Table], options: Options) -> bool:
+    return bool(others) and _may_be_key(table, column) and all(_has_key(o, table, column, options) for o in others)
+
+
+def _may_be_key(table: Table, column: str) -> bool:
+    return (squash(column) not in KNOWN or id_rank(column) == 0) and _is_unique(table, column)
+
+
 def _has_key(other: Table, table: Table, column: str, options: Options) -> bool:
-    """Under the same name, an id's name or in the same place, with the same values."""
-    ours, same_name = set(table.sample(column)), other.find(column)
+    """With the same values. Numbers meet by chance, so they also need one name, an id's name or the first place."""
+    ours, same_name = table.sample(column), other.find(column)
     opening = (
         other.columns[0] if other.columns[1:] and other.columns[0] != INDEX and column == table.columns[0] else None
     )
-    for theirs in (c for c in other.columns if c in (same_name, opening) or id_rank(c) in (0, 1)):
-        overlap = 2 * len(ours.intersection(other.sample(theirs))) >= len(ours)
-        # The first rows of long files need not overlap. Beside a truth file, a wrong guess ends in a message.
-        if _is_unique(other, theirs) and (overlap or (theirs == same_name and options.has_truth_file)):
+    anywhere = other.columns[:_FIRST] if other.columns[1:] and as_number(ours[0]) is None else ()
+    for theirs in (c for c in other.columns if c in (same_name, opening, *anywhere) or id_rank(c) in (0, 1)):
+        # Beside a truth file, a wrong guess ends in a message.
+        if _may_be_key(other, theirs) and (
+            (theirs == same_name and options.has_truth_file)
+            or _mostly_in(ours, other, theirs)
+            or _mostly_in(other.sample(theirs), table, column)
+        ):
+            return True
+    return False
+
+
+def _mostly_in(cells: list[str], table: Table, column: str) -> bool:
+    """In any of their spellings. The first rows of long files need not overlap, so the rest are read too."""
+    spellings = np.array([ids.keys(pa.array(list(map(form, cells[:50])))) for form in PLAINER_IDS])
+    found = np.zeros(spellings.shape, bool)
+    for keys in table.scan([column], lambda batch: ids.keys(batch[column])):
+        found |= np.isin(spellings, keys[np.isin(keys, spellings)])
+        if (found.mean(axis=1) >= 0.5).any():
             return True
     return False

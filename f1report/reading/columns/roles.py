@@ -53,6 +53,12 @@ class Roles:
         return [column for output in self.outputs for column in output.flags]
 
     @property
+    def columns(self) -> list[str]:
+        """All that have a role."""
+        others = (*self.truth_flags, *self.prediction_flags, *self.scores, *(twin.other for twin in self.twins))
+        return [*filter(None, [self.id]), *self.labels, *others]
+
+    @property
     def scores(self) -> dict[str, int | None]:
         """Each score column, with the length of its lists if it holds lists."""
         return {c: output.scores.width for output in self.outputs if output.scores for c in output.scores.labels}

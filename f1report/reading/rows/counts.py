@@ -11,12 +11,10 @@ from f1report.predictions import Flags, Floats
 from f1report.reading.columns.roles import Roles, named
 from f1report.reading.rows.loading import load
 from f1report.reading.rows.parts import all_of
-from f1report.reading.spelling import as_number, is_fraction
+from f1report.reading.spelling import GROUPED, as_number, is_fraction
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import COUNT, INDEX, ROW_NUMBER, TOTAL, squash
 from f1report.text import plural, quoted
-
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
 
 
 def count_column(table: Table, roles: Roles, options: Options) -> str | None:
@@ -63,7 +61,7 @@ def _repeats(table: Table, columns: list[str]) -> bool:
 
 
 def _whole(cell: str) -> int | None:
-    if _GROUPED.fullmatch(cell):
+    if GROUPED.fullmatch(cell):
         return int(re.sub(r"\D", "", cell))
     number = as_number(cell)
     return int(number) if number is not None and number >= 0 and number == number.to_integral_value() else None

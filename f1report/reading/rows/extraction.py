@@ -82,6 +82,7 @@ class Extraction:
             table,
             truth=empty_labels(columns.size) if truth is None else truth,
             id_column=roles.id,
+            used=(*roles.columns, *filter(None, [self.model])),
             declared=tuple(roles.truth_flags.values()),
             ids=columns.ids.get(roles.id or ""),
             counts=read_counts(table, self.count, labels[self.count], counted) if self.count else None,

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from f1report.errors import InputError
+from f1report.options import Options
 from f1report.predictions import Ints
 from f1report.reading import ids
+from f1report.reading.rows.order import fits_far_better, refuse_other_order
 from f1report.reading.rows.parts import Part, all_of
 from f1report.reading.vocabulary import INDEX
-from f1report.text import agree, plural
+from f1report.text import agree, plural, quoted
 
 
 def comparable_ids(one: Part, other: Part) -> tuple[Ints, Ints] | None:
@@ -40,15 +42,22 @@ def positions(wanted: Part, among: Part) -> Ints:
     return np.asarray(pd.Index(other_keys, copy=False).get_indexer(pd.Index(keys, copy=False)))
 
 
-def with_truth(part: Part, truth: Part, notes: list[str]) -> Part:
+def with_truth(part: Part, truth: Part, options: Options, notes: list[str]) -> Part:
     """The truth file's rows, each with this model's answer if it has one."""
-    keys = comparable_ids(part, truth)
+    keys, named = comparable_ids(part, truth), options.id is not None
     if keys is None and _is_shuffle(part.ids, truth.ids):
         raise InputError(
             f"{part.title} and {truth.title} have the same numbers in another order, one as its index and one as ids. "
             "Give both columns one name to join by them, or join by position with --id ''."
         )
-    part, truth = _by_id(part, truth, *keys, notes) if keys and not np.array_equal(*keys) else _by_position(part, truth)
+    if keys and not np.array_equal(*keys):
+        as_given, (part, truth) = (part, truth), _by_id(part, truth, *keys, notes)
+        if not named and (part.numbered or truth.numbered) and _is_shuffle(*keys):
+            _refuse_fresh_numbers(as_given, (part, truth))
+    else:
+        if not named and (not keys or part.numbered):
+            refuse_other_order(part.table, truth.table, (*part.used, *truth.used))
+        part, truth = _by_position(part, truth)
     if differing := _disagreements(part.truth, truth.truth):
         own = f"the predictions come with true labels of their own, which differ in {plural(differing, 'row')}"
         if not keys:
@@ -68,8 +77,19 @@ def with_truth(part: Part, truth: Part, notes: list[str]) -> Part:
     )
 
 
+def _refuse_fresh_numbers(by_position: tuple[Part, Part], by_id: tuple[Part, Part]) -> None:
+    """After shuffling a frame, its index still holds 0..n-1, and so does the new index of its predictions."""
+    if fits_far_better(by_position, by_id):
+        part, truth = by_id
+        raise InputError(
+            f"{part.title} and {truth.title} agree row for row, but no better than chance when joined by "
+            f"{quoted(part.id_column or '')}, so one may merely number its rows. Join them by position with --id '', "
+            "or name the ids with --id."
+        )
+
+
 def _is_shuffle(one: Ints | None, other: Ints | None) -> bool:
-    if one is None or other is None or np.array_equal(one, other):
+    if one is None or other is None or len(one) != len(other) or np.array_equal(one, other):
         return False
     return np.array_equal(np.sort(one), np.sort(other))
 
@@ -111,10 +131,30 @@ SHORTENINGS: tuple[Callable[[Part], Part], ...] = (
 )
 
 
-def _by_position(part: Part, truth: Part) -> tuple[Part, Part]:
+def _equally_long(part: Part, truth: Part) -> tuple[Part, Part]:
+    """If they can be made so."""
+    given = part, truth
+    if part.size == truth.size and any(map(_ends_with_a_blank_line, given)):  # which may hide one further up
+        tight = part.where(part.filled), truth.where(truth.filled)
+        return tight if tight[0].size == tight[1].size > 0 and not fits_far_better(given, tight) else given
     for shorten in SHORTENINGS:
         if part.size != truth.size:
             part, truth = shorten(part), shorten(truth)
+    if part.size != truth.size:  # the last answers are missing, and blank lines follow the truth too
+        rows = np.arange(max(_without_blank_end(side).size for side in given))
+        if len(rows) <= min(side.size for side in given):
+            return given[0].take(rows), given[1].take(rows)
+    return part, truth
+
+
+def _ends_with_a_blank_line(part: Part) -> bool:
+    return (
+        part.table.hand_made and len(part.table.columns) == 1 and not part.take(np.array([part.size - 1])).filled.all()
+    )
+
+
+def _by_position(part: Part, truth: Part) -> tuple[Part, Part]:
+    part, truth = _equally_long(part, truth)
     if part.size != truth.size:
         raise InputError(
             f"{part.title} has {plural(part.size, 'row')} and {truth.title} has {truth.size:,}, so they cannot be "

@@ -1,7 +1,9 @@
 """One model's rows from one table, or the truth file's rows, before any label is interpreted."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import reduce
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,9 @@ import pandas as pd
 
 from f1report.predictions import Flags, Floats, Ints
 from f1report.reading import ids
+from f1report.reading.cells import as_text, tidy
 from f1report.reading.columns.score_columns import ScoreColumns
-from f1report.reading.table import Table
+from f1report.reading.table import Batch, Table
 from f1report.reading.vocabulary import ROW_NUMBER, squash
 from f1report.text import quoted
 
@@ -31,6 +34,7 @@ class Part:
     answers: pd.Categorical | None = None
     scores: Floats | None = None
     ids: Ints | None = None
+    spelled_ids: Ints | None = None  # as this file has them, if they were changed to match another's
     counts: Floats | None = None
     groups: Ints | None = None
     wanted: Flags | None = None  # by --where
@@ -38,6 +42,7 @@ class Part:
     # About all rows:
     name: str | None = None  # when the table holds several models
     id_column: str | None = None
+    used: tuple[str, ...] = ()  # the columns that hold ids, labels, scores or models
     guessed_answers: str | None = None  # the answers' column, if its name could as well mean the truth
     numbered: bool = False  # its ids were 0, 1, 2... or 1, 2, 3...
     declared: tuple[str, ...] = ()  # labels that have a truth column of their own
@@ -73,11 +78,20 @@ class Part:
     def where(self, kept: Flags | None) -> "Part":
         return self if kept is None or kept.all() else self.take(np.flatnonzero(kept))
 
+    def id_texts(self, keys: Ints) -> dict[int, str]:
+        """Only keys are held, so the text is read again."""
+        column, wanted = self.id_column or "", pd.Index(keys)
+
+        def found(batch: Batch) -> Iterable[tuple[int, str]]:
+            own = ids.keys(batch[column])
+            rows = np.flatnonzero(pd.Index(own).isin(wanted))
+            return zip(own[rows].tolist(), tidy(as_text(batch[column].take(rows))).to_pylist(), strict=True)
+
+        return dict(chain.from_iterable(self.table.scan([column], found)))
+
     def id_text(self, key: int) -> str:
-        """Only keys are held, so a message that names an id reads it again."""
-        column = self.id_column or ""
-        row = np.concatenate(list(self.table.scan([column], lambda batch: ids.keys(batch[column]) == key))).argmax()
-        return quoted(self.table.cells(np.array([row]), [column])[0][0])
+        keys = np.array([key]) if self.spelled_ids is None else self.spelled_ids[self.ids == key]
+        return quoted(min(self.id_texts(keys).values(), default=""))
 
 
 def _take(values: Any, rows: Ints) -> Any:
