@@ -45,6 +45,11 @@ def is_fraction(text: str) -> bool:
     return number is not None and (text.endswith("%") or number != number.to_integral_value())
 
 
+def shape(text: str) -> str:
+    """What ids of one kind share: img7.png and img12.png are both img0.png."""
+    return re.sub(r"\d+", "0", text)
+
+
 def natural_order(text: str) -> tuple[Any, ...]:
     """Numbers by value, then words, with fold2 before fold10."""
     if (number := as_number(text)) is not None:

@@ -42,9 +42,16 @@ KNOWN = frozenset((*TRUTH, *PREDICTION, *EITHER, *SCORE, "id"))
 TOTALS = ("total", "totals", "subtotal", "sub-total", "grand total", "gesamt", "summe")
 SUMMARIES = ("sum", "average", "avg", "mean", "overall", "all", "count", "accuracy", "precision", "recall", "f1")
 TOTAL = re.compile(rf"(?i)(.+ )?({'|'.join(TOTALS)})( (rows|count|\(.*\)))?:?")
-UNIT = re.compile(
-    r"(?i)[(\[].*[)\]]|<(chr|dbl|int|fct|lgl)>|[-=+: ]{2,}|%|units?|str(ing)?|(int(eger)?|float)\d*|object|bool(ean)?"
+_METRIC = re.compile(
+    rf"(?i)((macro|micro|weighted|balanced|roc|true|false|number of|no\.?)[ _-])?({'|'.join(SUMMARIES)}|f1?[ _-]?score"
+    r"|auc|mcc|kappa|specificity|sensitivity|support|[tf][pn]|(in)?correct|wrong|errors?( rate)?|rows|n"
+    r"|(?<=e )(posi|nega)tives?)[ :=%]*"
 )
+_TYPES = "units?|str(ing)?|object|bool(ean)?|n?(var)?char|nullable|numeric|discrete|category|class|label"
+UNIT = re.compile(
+    rf"(?i)[(\[].*[)\]]|<(chr|dbl|int|fct|lgl)>|[-=+: ]{{2,}}|%|((big)?int(eger)?|float)\d*|({_TYPES})(\(.*\))?"
+)
+FOOTER = re.compile(r"(?i)\d+ rows?\b.*|==> .* <==|(generated|exported|created|source|notes?)[ :].*")
 REMARK = re.compile(r"(?i)[#*(©`].*|[-=+| ]{3,}|.*\S: .*|[^ ,;|]+( +[^ ,;|]+){3,}.*|.* \d{4}-\d\d-\d\d.*|end( of \w+)?")
 
 _ID = _names("id uid uuid guid filename image_path file_path path")
@@ -67,6 +74,11 @@ NAME_WORDS = _names(
 )
 # R calls a bare vector x, and columns with no name V1, V2...
 _NAME = re.compile(rf"(?i)[xy]|V[12]|(.*[ _.-])?({'|'.join(NAME_WORDS)})s?([ _.-].*)?")
+
+
+def is_summary(cell: str) -> bool:
+    """A word that stands beside a figure below a table."""
+    return bool(TOTAL.fullmatch(cell) or _METRIC.fullmatch(cell))
 
 
 def sounds_like_a_name(cell: str) -> bool:

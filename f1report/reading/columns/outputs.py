@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from f1report.errors import InputError
 from f1report.options import Options
+from f1report.reading.cells import as_text
 from f1report.reading.columns.roles import Output, Roles, first_labels, named, not_found
 from f1report.reading.columns.score_columns import (
     ScoreColumns,
@@ -16,7 +17,7 @@ from f1report.reading.columns.score_columns import (
 )
 from f1report.reading.spelling import Matcher, is_fraction
 from f1report.reading.table import Table
-from f1report.reading.vocabulary import EITHER, KNOWN, PREDICTION, SCORE, class_column, squash
+from f1report.reading.vocabulary import EITHER, KNOWN, PREDICTION, SCORE, class_column, is_summary, squash
 from f1report.text import listing, quoted
 
 
@@ -31,7 +32,16 @@ class Search:
     def is_score(self, prediction: str) -> bool:
         """A "prediction" of fractions is a score, unless the classes are fractions too, or 1,2 is a set."""
         joined = self.options.multilabel and not lone_score(self.table, prediction).width
-        return holds_scores(self.table, prediction) and not joined and not any(map(is_fraction, self.classes.classes))
+        fractions = holds_scores(self.table, prediction) and not self._only_summaries_have_fractions(prediction)
+        return fractions and not joined and not any(map(is_fraction, self.classes.classes))
+
+    def _only_summaries_have_fractions(self, column: str) -> bool:
+        """As in the row "F1,0.8" below a column of 0s and 1s."""
+        if not self.table.hand_made:
+            return False
+        rows = zip(*(as_text(self.table.head[c]).to_pylist() for c in (column, *self.table.columns[:3])), strict=True)
+        others = (cell for cell, *opening in rows if not any(map(is_summary, opening)))
+        return {is_fraction(cell.strip()) for cell in others} == {False}
 
     def named_predictions(self, elsewhere: Roles | None) -> list[str]:
         # A column named after a label is that label's flag or score, even if the label is called "target".

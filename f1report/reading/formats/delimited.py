@@ -4,8 +4,9 @@ import re
 from itertools import islice
 
 from f1report.reading.files import File
+from f1report.reading.formats.dialect import Dialect
 from f1report.reading.formats.grid import Expected, Grid, as_columns, find_header, width
-from f1report.reading.formats.text_rows import BLOCK, Dialect, TextRows
+from f1report.reading.formats.text_rows import BLOCK, TextRows
 from f1report.reading.table import SAMPLE_ROWS, Table
 
 _NO_DELIMITER = "\x1f"
@@ -24,22 +25,21 @@ def read_delimited(file: File, expected: Expected) -> Table:
         raise file.error("the file is empty.")
     plain_text = file.suffix not in (".csv", ".tsv")
     first_lines, as_at_first = lines[:_FEWEST_LINES], expected._replace(first_is_data=None)
-    delimiter = max(_DELIMITERS, key=lambda d: _fit(list(Dialect(d).reader(first_lines)), d, as_at_first, plain_text))
-    dialect = Dialect(delimiter)
-    # Tab-separated text is often written with no quoting at all.
-    if (
-        delimiter == "\t"
-        and len({line.count("\t") for line in lines}) == 1
-        and not dialect.is_regular("".join(lines).encode())
-    ):
-        dialect = Dialect(delimiter, quoting=False)
-    reader = dialect.reader(lines)
-    grid, ends = zip(*((row, reader.line_num) for row in reader), strict=True)
+    delimiter = max(_DELIMITERS, key=lambda d: _fit(_grid(Dialect(d), first_lines), d, as_at_first, plain_text))
+    # Which quotes are quotes shows only once a row's length is known.
+    rough = _grid(Dialect(delimiter), first_lines)
+    top = find_header(rough, expected, plain_text)
+    dialect = Dialect(delimiter, max(top.width, len(rough[max(top.first_data_row - 1, 0)])) - 1)
+    grid, records = zip(*dialect.records(lines), strict=True)
     header = find_header(list(grid), expected, plain_text)
     rows = [row for row in grid[header.first_data_row :] if width(row)]
-    skipped = ends[header.first_data_row - 1] if header.first_data_row else 0
-    text = TextRows(file, dialect, header, skipped, fields=max(header.width, len(rows[0]) if rows else 0))
+    skipped = sum(map(len, records[: header.first_data_row]))
+    text = TextRows(file, dialect, header, skipped, rows)
     return Table(file.name, as_columns(rows, header.columns), text.batches, **header.traits)
+
+
+def _grid(dialect: Dialect, lines: list[str]) -> Grid:
+    return [row for row, _ in dialect.records(lines)]
 
 
 def _fit(grid: Grid, delimiter: str, expected: Expected, plain_text: bool) -> tuple[float, float]:

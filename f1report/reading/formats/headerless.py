@@ -1,9 +1,8 @@
 """Is the first row data? It is asked only where no cell is a known name."""
 
-import re
 from typing import NamedTuple
 
-from f1report.reading.spelling import as_number, is_fraction
+from f1report.reading.spelling import as_number, is_fraction, shape
 from f1report.reading.vocabulary import NAME_WORDS
 
 
@@ -37,7 +36,7 @@ def first_row(rows: list[list[str]], plain_text: bool) -> Guess:
         return Guess(names, is_data=True, sure=bool(ids) or label.casefold() not in NAME_WORDS)
     if not first[1:]:
         return Guess(names, is_data=plain_text, sure=False)
-    if _has_digit(first[0]) and (plain_text or _shape(first[0]) in map(_shape, ids)):
+    if _has_digit(first[0]) and (plain_text or shape(first[0]) in map(shape, ids)):
         return Guess(names, is_data=True)
     return Guess(names, is_data=False, sure=not _has_digit(first[0]) and all(map(_has_digit, ids)))
 
@@ -49,10 +48,6 @@ def is_numbering(cells: list[str]) -> bool:
 
 def _has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"\d+", "0", cell)
 
 
 def _matrix(first: list[str], rest: list[list[str]]) -> Guess:

@@ -133,9 +133,12 @@ def _with_late_scores(part: Part) -> Part:
     """A column of probabilities passes for labels when its first rows are all 0 or 1."""
     if part.answers is None or part.scores is not None:
         return part
-    values = numbers(pa.array(part.answers.categories))
-    if (values == NOT_A_NUMBER).any() or not looks_like_scores(part.answers.categories[1:1000].tolist()):
+    if not any(map(is_fraction, part.answers.categories[1:1000])):
         return part
+    said = [text for text in frequencies(part.answers) if text]  # rows that are no data have left categories behind
+    if (numbers(pa.array(said, pa.string())) == NOT_A_NUMBER).any() or not looks_like_scores(said[:1000]):
+        return part
+    values = numbers(pa.array(part.answers.categories))
     scores, columns = values[part.answers.codes][None], ScoreColumns({"prediction": ""})
     return replace(part, answers=None, scores=scores, score_columns=columns)
 

@@ -1,0 +1,159 @@
+"""What stands above and below a block of rows in a table made by hand: titles, units, summaries and remarks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from f1report.reading.spelling import Matcher, as_code, list_items, shape
+from f1report.reading.table import Table
+from f1report.reading.vocabulary import NAME_WORDS, REMARK, TOTAL, UNIT, is_summary
+
+Cells = dict[str, str]
+_UNLIKELY, _FEW = 0.002, 0.05
+_FEWEST_SUMMED = 5
+
+
+def is_figure(cell: str) -> bool:
+    return as_code(cell.rstrip("% ")) is not None
+
+
+@dataclass(frozen=True)
+class Margins:
+    """`main` is the truth, or else the first prediction, and `others` are the remaining predictions."""
+
+    table: Table
+    main: str
+    others: Sequence[str]
+    has_truth: bool
+    id_column: str | None
+    counts: Mapping[str, int]  # of the labels in `main`
+    answers: Mapping[str, int]
+    blocks: int  # each under a header of its own
+
+    def is_plainly_data(self, cells: Cells) -> bool:
+        """From the label columns alone."""
+        said = (cells[other] for other in self.others)
+        return self._recurs(self.counts, cells[self.main]) and all(self._recurs(self.answers, one) for one in said)
+
+    def foot(self, rows: Sequence[Cells]) -> int:
+        """How many of the rows, which are given from the bottom up, lie below the data."""
+        found, unbroken = 0, True
+        for number, cells in enumerate(rows, 1):
+            if not any(cells.values()):
+                found, unbroken = number, True
+            elif self._has_id(cells) or not (self._is_aside(cells) or self._is_footer(cells)):
+                break
+            elif unbroken := unbroken and self._is_footer(cells):
+                found = number
+        return found
+
+    def is_heading(self, cells: Cells) -> bool:
+        """A row of units, types or descriptions under the header."""
+        label = cells[self.main]
+        if self._has_id(cells) or list_items(label) or len(cells) == 1 or not self._is_new(cells):
+            return False
+        numeric = [c for c in cells if (below := self.table.sample(c)[1:]) and all(map(is_figure, below))]
+        wordy = len(numeric) > 1 and not any(is_figure(cells[column]) for column in numeric)
+        odd_one_out = sum(map(bool, map(UNIT.fullmatch, self.counts))) == 1
+        typed = (UNIT.fullmatch(cell) or cell.casefold() == "name" for cell in cells.values() if cell)
+        plain_word = label.casefold() in NAME_WORDS and self._new_labels > _FEW
+        units = odd_one_out and bool(UNIT.fullmatch(label)) and all(typed) and not plain_word
+        return wordy or units or (self._is_foreign(cells) and self._foreign_rows_are_unlikely)
+
+    def _is_footer(self, cells: Cells) -> bool:
+        label, said = cells[self.main], [cells[other] for other in self.others]
+        opening, *rest = filter(None, cells.values())
+        if is_summary(opening) and any(map(is_figure, rest)) and all(is_figure(c) or is_summary(c) for c in rest):
+            return self._is_summary(cells, opening)
+        unnamed = self.id_column is not None and not cells[self.id_column] and self._is_new(cells)
+        if all(map(is_figure, (label, *said, *rest))) and (unnamed or self._is_sum_of_ones(label, said)):
+            return True
+        if not self._is_foreign(cells) or len(cells) == 1:
+            return False
+        remark = REMARK.fullmatch(label) and (not rest or (self.has_truth and ": " in label))
+        named_figure = self._is_tally(cells) and not is_figure(label)
+        return bool(remark or named_figure or self._foreign_rows_are_unlikely)
+
+    def _is_summary(self, cells: Cells, word: str) -> bool:
+        """Any such word may be an id or a class too, with a score beside it."""
+        if word != cells[self.main] and word in (cells[other] for other in self.others):
+            return is_figure(cells[self.main]) and not self._is_class(cells[self.main]) and not self._is_answer(word)
+        if word != cells[self.main]:
+            return not self._is_class(cells[self.main]) or not all(self._is_answer(cells[o]) for o in self.others)
+        if TOTAL.fullmatch(word) or word == "All":
+            return self._is_new(cells)
+        among_numbers = sum(map(is_figure, self.counts)) > 1
+        beside_a_figure = self._agree and any(is_figure(cells[other]) for other in self.others)
+        among_recurring = not self.others and sum(map(self._is_class, self.counts)) > 1 and self._new_labels < _FEW
+        return not self._is_class(word) and (among_numbers or beside_a_figure or among_recurring)
+
+    def _is_aside(self, cells: Cells) -> bool:
+        """No data, if an empty row sets it apart."""
+        return self._is_tally(cells) or (self._agree and self._is_foreign(cells)) or not cells[self.main]
+
+    def _is_tally(self, cells: Cells) -> bool:
+        """It has figures where answers belong."""
+        return self._agree and all(is_figure(cells[o]) and not self._is_answer(cells[o]) for o in self.others)
+
+    def _is_sum_of_ones(self, label: str, said: list[str]) -> bool:
+        ones = self.counts.get("1", 0)
+        fits = set(self.counts) == {"0", "1", label} and label == str(ones) and ones >= _FEWEST_SUMMED
+        return fits and self.counts[label] == 1 and bool(said) and not {"0", "1"} & {*said}
+
+    def _is_new(self, cells: Cells) -> bool:
+        """Its label is in no other block's data, and no model gave another class for it."""
+        label, said = cells[self.main], [cells[other] for other in self.others]
+        alone = 0 < self.counts.get(label, 0) <= self.blocks and self.answers.get(label, 0) <= self.blocks
+        return alone and (label in said) == (label in self.answers) and not any(map(self._is_answer, {*said} - {label}))
+
+    def _is_foreign(self, cells: Cells) -> bool:
+        return not self._is_class(cells[self.main]) and not any(self._is_answer(cells[o]) for o in self.others)
+
+    def _is_class(self, label: str) -> bool:
+        """It recurs, or it is both true and predicted."""
+        if self._recurs(self.counts, label):
+            return True
+        return bool(label) and (label in self.answers or self._among_answers.find(label) is not None)
+
+    def _is_answer(self, answer: str) -> bool:
+        if self._recurs(self.answers, answer):
+            return True
+        return bool(answer) and (answer in self.counts or self._among_labels.find(answer) is not None)
+
+    def _recurs(self, counts: Mapping[str, int], text: str) -> bool:
+        return bool(text) and counts.get(text, 0) > max(2, self.blocks)
+
+    def _has_id(self, cells: Cells) -> bool:
+        return self.id_column is not None and shape(cells[self.id_column]) in self._id_shapes
+
+    @cached_property
+    def _id_shapes(self) -> set[str]:
+        """Of the ids that hold a number."""
+        shapes = list(map(shape, self.table.sample(self.id_column or "")))
+        return {one for one in set(shapes) if "0" in one and shapes.count(one) > 1}
+
+    @cached_property
+    def _among_labels(self) -> Matcher:
+        return Matcher(self.counts)
+
+    @cached_property
+    def _among_answers(self) -> Matcher:
+        return Matcher(self.answers)
+
+    @cached_property
+    def _agree(self) -> bool:
+        """Are most answers spelled as the truth is? With indices against names, no row would look like data."""
+        shared = sum(count for answer, count in self.answers.items() if answer and answer in self.counts)
+        return self.has_truth and 2 * shared > sum(count for answer, count in self.answers.items() if answer) > 0
+
+    @cached_property
+    def _new_labels(self) -> float:
+        """The share of rows."""
+        new = sum(count for label, count in self.counts.items() if label and not self._is_class(label))
+        return new / sum(self.counts.values())
+
+    @cached_property
+    def _foreign_rows_are_unlikely(self) -> bool:
+        """A row of data would need both a label that is new and an answer that is no class."""
+        invalid = sum(count for answer, count in self.answers.items() if not answer or answer not in self.counts)
+        return self._agree and self._new_labels * max(invalid, 1) / sum(self.counts.values()) < _UNLIKELY
