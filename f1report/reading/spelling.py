@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECAS
 _WHOLE = re.compile(
     r"(-?(?:0|[1-9]\d*))(?:\.0*|,00?)|LABEL_(\d+)|tensor\((-?\d+)\.?(?:, .*)?\)|(-?\d\.\d+e\+\d\d)", re.ASCII
 )
-GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
 _QUOTES = "\"'`‘’“”„«»"
 _BOOLEANS = {"true": Decimal(1), "false": Decimal(0)}
 
@@ -40,6 +40,14 @@ def as_code(text: str) -> Decimal | None:
     return _BOOLEANS.get(text.casefold(), as_number(text))
 
 
+def as_count(cell: str) -> int | None:
+    """A whole number that is not negative, with or without separators for thousands."""
+    if _GROUPED.fullmatch(cell):
+        return int(re.sub(r"\D", "", cell))
+    number = as_number(cell)
+    return int(number) if number is not None and number >= 0 and number == number.to_integral_value() else None
+
+
 def is_fraction(text: str) -> bool:
     number = as_number(text.rstrip("% "))
     return number is not None and (text.endswith("%") or number != number.to_integral_value())
@@ -59,8 +67,7 @@ def natural_order(text: str) -> tuple[Any, ...]:
 
 def _whole_number(text: str) -> str:
     """From 0008, 1,000, 1e+05 and tensor(7)."""
-    number = as_number(re.sub(r"\D", "", text) if GROUPED.fullmatch(text) else spelled(text))
-    return str(int(number)) if number is not None and number == number.to_integral_value() else text
+    return text if (number := as_count(spelled(text))) is None else str(number)
 
 
 def _plain_id(dressing: str, then: Callable[[str], str], text: str) -> str:

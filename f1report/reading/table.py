@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from f1report.errors import InputError, choices
 from f1report.predictions import Ints
@@ -38,6 +39,7 @@ class Table:
     doubt: Doubt | None = None
     notes: list[str] = field(default_factory=list)
     _samples: dict[tuple[str, int], list[str]] = field(default_factory=dict)
+    _late: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def columns(self) -> list[str]:
@@ -57,7 +59,21 @@ class Table:
             if is_list(cells) and len(cells.flatten()) > 100 * rows:  # a few rows of a wide matrix are enough
                 cells = cells[:20]
             self._samples[column, rows] = list(filter(None, tidy(as_text(cells)).to_pylist()))
-        return self._samples[column, rows]
+        return self._samples[column, rows] or self._late.get(column, [])[:rows]
+
+    def first_cells(self, column: str) -> list[str]:
+        """With the empty ones, so that two columns line up."""
+        return list(tidy(as_text(self.head[column][:SAMPLE_ROWS])).to_pylist())
+
+    def look_further(self, columns: Iterable[str]) -> None:
+        """Sample these further down if their first rows are empty."""
+        empty = [column for column in columns if not self.sample(column)] if row_count(self.head) > 50 else []
+        for batch in self.scan(empty, lambda batch: {c: tidy(as_text(batch[c])) for c in empty}) if empty else ():
+            for column, cells in batch.items():
+                found = cells.filter(pc.not_equal(cells, ""))[:SAMPLE_ROWS].to_pylist()
+                self._late[column] = self._late.get(column) or found
+            if all(self._late.values()):
+                return
 
     def find(self, wanted: str) -> str | None:
         if wanted in self.head:

@@ -18,7 +18,8 @@ def _names(spaced: str) -> tuple[str, ...]:
 
 TRUTH = _names(
     "y_true true_label true_labels true truth actual ground_truth true_class gold expected obs y_test true_y "
-    "actual_label actual_class gold_label gold_labels observed ground_truth_label label_true actuals reference"
+    "actual_label actual_class gold_label gold_labels observed ground_truth_label label_true actuals reference "
+    "references"
 )
 PREDICTION = _names(
     "y_pred predicted_label predicted_labels pred_label pred_labels prediction predictions predicted pred preds "
@@ -54,7 +55,7 @@ UNIT = re.compile(
 FOOTER = re.compile(r"(?i)\d+ rows?\b.*|==> .* <==|(generated|exported|created|source|notes?)[ :].*")
 REMARK = re.compile(r"(?i)[#*(©`].*|[-=+| ]{3,}|.*\S: .*|[^ ,;|]+( +[^ ,;|]+){3,}.*|.* \d{4}-\d\d-\d\d.*|end( of \w+)?")
 
-_ID = _names("id uid uuid guid filename image_path file_path path")
+_ID = _names("id uid uuid guid filename image_path file_path path row_index")
 _ID_ENDING = re.compile(r"(?i:[\s._-]id)$|[a-z]I[dD]$")
 _NO_ROW_ID = re.compile(
     r"(label|class|target|category|true|pred|predicted|prediction|model|run|experiment|fold|batch)id"
@@ -72,8 +73,18 @@ NAME_WORDS = _names(
     "label class pred predicted prediction target truth category categories species answer outcome result output "
     "response guess value type name tag topic intent sentiment emotion diagnosis status grade language genre rating"
 )
+_COUNTED = "rows?|records?|cases?|examples?|samples?|items?|obs"
+_COUNT = re.compile(
+    rf"(?i)(({_COUNTED})[ _.]?)?count|count(\(.*\)| of .*)|((n|nb|no|num|number of|total)[ _.]*)?({_COUNTED})"
+    r"|total|size|len|num(ber)?|frequency|support|tally|f0_|_c(ol)?\d+|\(column \d+\)"
+)
 # R calls a bare vector x, and columns with no name V1, V2...
 _NAME = re.compile(rf"(?i)[xy]|V[12]|(.*[ _.-])?({'|'.join(NAME_WORDS)})s?([ _.-].*)?")
+
+
+def sounds_like_a_count(name: str) -> bool:
+    """As people, pandas and SQL engines call one."""
+    return bool(_COUNT.fullmatch(name))
 
 
 def is_summary(cell: str) -> bool:
@@ -91,6 +102,8 @@ def id_rank(name: str) -> int | None:
     plain = squash(name)
     if plain == "id":
         return 0
+    if sounds_like_a_count(name):  # as in "Count of id"
+        return None
     if plain in _ID or (_ID_ENDING.search(name) and not _NO_ROW_ID.fullmatch(plain) and not class_column(name)[0]):
         return 1
     return 3 if name == INDEX else 2 if plain in ROW_NUMBER else None

@@ -5,7 +5,6 @@ from itertools import zip_longest
 
 from f1report.errors import InputError
 from f1report.options import Options
-from f1report.reading.cells import as_text
 from f1report.reading.columns.roles import Output, Roles, first_labels, named, not_found
 from f1report.reading.columns.score_columns import (
     ScoreColumns,
@@ -39,9 +38,9 @@ class Search:
         """As in the row "F1,0.8" below a column of 0s and 1s."""
         if not self.table.hand_made:
             return False
-        rows = zip(*(as_text(self.table.head[c]).to_pylist() for c in (column, *self.table.columns[:3])), strict=True)
+        rows = zip(*(self.table.first_cells(c) for c in (column, *self.table.columns[:3])), strict=True)
         others = (cell for cell, *opening in rows if not any(map(is_summary, opening)))
-        return {is_fraction(cell.strip()) for cell in others} == {False}
+        return {is_fraction(cell) for cell in others} == {False}
 
     def named_predictions(self, elsewhere: Roles | None) -> list[str]:
         # A column named after a label is that label's flag or score, even if the label is called "target".

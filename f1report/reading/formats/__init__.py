@@ -6,6 +6,7 @@ from functools import partial
 
 from f1report.reading.files import File, explained
 from f1report.reading.formats.arrays import read_feather, read_frame, read_npy, read_parquet
+from f1report.reading.formats.crosstab import as_counts
 from f1report.reading.formats.delimited import read_delimited
 from f1report.reading.formats.folder import read_folder
 from f1report.reading.formats.grid import Expected
@@ -27,7 +28,7 @@ def open_table(source: Source, expected: Expected, sheet: str | None) -> Table:
         )
     if table.is_empty:
         raise table.error("there are no rows below the header." if table.head else "there are no rows.")
-    return table
+    return table if expected.headerless else as_counts(table)
 
 
 def _open(file: File, expected: Expected, sheet: str | None) -> Table:

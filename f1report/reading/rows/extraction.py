@@ -9,9 +9,10 @@ from f1report.options import Options
 from f1report.predictions import Flags
 from f1report.reading import ids
 from f1report.reading.cells import empty_labels
+from f1report.reading.columns.count_column import count_column
 from f1report.reading.columns.roles import Roles, Twin, named
 from f1report.reading.labels.label_sets import from_flags, unpack_indicators
-from f1report.reading.rows.counts import count_column, read_counts, without_margins
+from f1report.reading.rows.counts import read_counts, without_margins
 from f1report.reading.rows.debris import data_rows
 from f1report.reading.rows.filters import conditions, refuse_training_rows, wanted_rows
 from f1report.reading.rows.loading import Columns, load

@@ -41,6 +41,8 @@ class Margins:
         for number, cells in enumerate(rows, 1):
             if not any(cells.values()):
                 found, unbroken = number, True
+            elif not cells[self.main] and not self._has_id(cells):
+                continue
             elif self._has_id(cells) or not (self._is_aside(cells) or self._is_footer(cells)):
                 break
             elif unbroken := unbroken and self._is_footer(cells):
@@ -71,7 +73,7 @@ class Margins:
         if not self._is_foreign(cells) or len(cells) == 1:
             return False
         remark = REMARK.fullmatch(label) and (not rest or (self.has_truth and ": " in label))
-        named_figure = self._is_tally(cells) and not is_figure(label)
+        named_figure = self._is_tally(cells) and not is_figure(label) and self._new_labels < 0.3
         return bool(remark or named_figure or self._foreign_rows_are_unlikely)
 
     def _is_summary(self, cells: Cells, word: str) -> bool:
@@ -89,7 +91,7 @@ class Margins:
 
     def _is_aside(self, cells: Cells) -> bool:
         """No data, if an empty row sets it apart."""
-        return self._is_tally(cells) or (self._agree and self._is_foreign(cells)) or not cells[self.main]
+        return self._is_tally(cells) or (self._agree and self._is_foreign(cells))
 
     def _is_tally(self, cells: Cells) -> bool:
         """It has figures where answers belong."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
 from f1report.errors import InputError
 from f1report.predictions import Ints
 from f1report.reading import ids
+from f1report.reading.dependence import BEYOND_DOUBT, CHANCE, dependence
 from f1report.reading.rows.parts import Part
 from f1report.reading.table import Table
 from f1report.text import quoted
@@ -38,16 +38,8 @@ def _content(table: Table, column: str) -> int:
 
 def fits_far_better(one: tuple[Part, Part], other: tuple[Part, Part]) -> bool:
     """Do the answers follow the truth when lined up in one way, and look like chance in the other?"""
-    return _dependence(*one) > 10 and _dependence(*other) < 4
-
-
-def _dependence(part: Part, truth: Part) -> float:
-    """Pearson's chi-squared, in standard deviations from what chance gives. The labels need not be spelled alike."""
-    said, true = _said(part), truth.truth.codes[:_ENOUGH]
-    cells = pd.DataFrame({"said": said, "true": true}).value_counts()
-    rows, columns = (cells.groupby(level=side).transform("sum") for side in ("said", "true"))
-    freedom = max(1, (len(np.unique(said)) - 1) * (len(np.unique(true)) - 1))
-    return float((len(true) * ((cells**2 / rows / columns).sum() - 1) - freedom) / np.sqrt(2 * freedom))
+    good, bad = (dependence(_said(part), truth.truth.codes[:_ENOUGH]) for part, truth in (one, other))
+    return good > BEYOND_DOUBT and bad < CHANCE
 
 
 def _said(part: Part) -> Ints:
