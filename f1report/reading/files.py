@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,16 +21,10 @@ import pyarrow as pa
 from f1report.errors import InputError, choices
 from f1report.text import printable
 
-_SIGNATURES = {
-    b"PAR1": ".parquet",
-    b"ARROW1": ".feather",
-    b"\x93NUMPY": ".npy",
-    b"PK\x03\x04": ".xlsx",
-    b"{": ".json",
-    b"[": ".json",
-}
-
-
+_SIGNATURES = {b"PAR1": ".parquet", b"ARROW1": ".feather", b"\x93NUMPY": ".npy", b"PK\x03\x04": ".xlsx", b'{"': ".json"}
+_PIPED = _SIGNATURES | {b"{": ".json", b"[": ".json"}
+_SAYS_LITTLE = ("", ".csv", ".tsv", ".txt", ".gzip", ".snappy")  # pandas' own docs write preds.parquet.gzip
+_CLUTTER = ("desktop.ini", "Thumbs.db")
 _DAMAGE = (
     OSError,
     EOFError,
@@ -94,13 +89,24 @@ class File:
             raise InputError(f"{name}: no such file. {choices(path.name, near, 'files there') if near else ''}".strip())
         return File(name, path, encoding, None if path.is_file() or path.is_dir() else path.read_bytes())
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """What the content is, under any compression."""
         if self.content is not None:
-            start = self.content[:100].removeprefix(b"\xef\xbb\xbf").lstrip()
-            return next((suffix for signature, suffix in _SIGNATURES.items() if start.startswith(signature)), "")
-        return unpacked(self.path).suffix.lower()
+            return _signed(self.content[:100], _PIPED) or ""
+        suffix = unpacked(self.path).suffix.lower()
+        if suffix not in _SAYS_LITTLE or self.is_folder:
+            return suffix
+        with explained(self.name), self.binary() as stream:
+            start = stream.read(100)
+        if start.startswith(b"\x1f\x8b"):
+            raise self.error("it is compressed with gzip. Add .gz to its name.")
+        return _signed(start, _SIGNATURES) or suffix
+
+    @property
+    def is_empty(self) -> bool:
+        with explained(self.name), self.binary() as stream:
+            return not stream.read(1)
 
     @property
     def is_folder(self) -> bool:
@@ -124,7 +130,7 @@ class File:
         found = (
             path.relative_to(self.path)
             for path in sorted(self.path.rglob("*"))
-            if path.is_file() and path.stat().st_size
+            if path.is_file() and path.stat().st_size and path.name not in _CLUTTER
         )
         kept = (path for path in found if not any(piece.startswith(("_", ".")) for piece in path.parts))
         return [File(str(Path(self.name, path)), self.path / path, self.encoding) for path in kept]
@@ -140,6 +146,11 @@ class File:
             while block := stream.read(1 << 23):  # large, so that this thread seldom waits for the interpreter
                 digest.update(block)
         return digest.hexdigest()
+
+
+def _signed(start: bytes, signatures: dict[bytes, str]) -> str | None:
+    start = start.removeprefix(b"\xef\xbb\xbf").lstrip()
+    return next((suffix for signature, suffix in signatures.items() if start.startswith(signature)), None)
 
 
 def unpacked(path: Path) -> Path:

@@ -85,6 +85,8 @@ PLAINER_IDS = [
 
 def list_items(text: str) -> list[str] | None:
     """The items of a cell that holds a list: a real one, or one that JSON, Python or NumPy wrote out."""
+    if "np." in text:  # NumPy 2 prints each item with its type
+        text = re.sub(r"np\.\w+\(('[^']*'|[^()']*)\)", r"\1", text)
     if text.startswith(ITEM):
         items = text.split(ITEM)
     elif text in ("()", "set()"):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.helpers import frame, outcomes, refusal, result, value, write
+from tests.helpers import frame, outcomes, refusal, result, simulated, value, write
 
 BODY = " / a,a / b,a / b,b"
 EXPECTED = {"a": (1, 1, 0), "b": (1, 0, 1)}
@@ -131,6 +131,7 @@ def test_classes_that_sound_like_roles(text):
     ("text", "words"),
     [
         ("id,target,label,score / 1,a,a,0.9 / 2,b,a,0.6", "could each be the predictions"),
+        ("id,label,output / 1,a,b / 2,b,a", "'output' holds classes too"),
         ("id,label,logit_a,logit_b / 1,a,2,1 / 2,b,3,1", "copy of the truth"),
     ],
 )
@@ -150,3 +151,54 @@ def test_the_only_column_besides_the_id(header):
 
 def test_a_label_with_no_prediction_column_is_not_dropped():
     assert "'c'" in refusal("true_a,true_b,true_c,pred_a,pred_b / 1,1,1,1,1 / 0,1,0,0,1 / 0,0,1,0,0")
+
+
+def with_features(classes):
+    table = simulated(classes, 200)["model 0"]
+    return table.assign(age=range(200), feature=np.random.default_rng(1).choice(classes, 200))
+
+
+def test_a_feature_is_not_taken_for_the_truth():
+    table = with_features(["yes", "no"])
+    pycaret = table[["age", "feature", "y_pred"]].rename(columns={"y_pred": "prediction_label"})
+    assert "'feature' may be a feature" in refusal(pycaret)
+    assert "far better with 'churn'" in refusal(table.rename(columns={"y_true": "churn", "feature": "Class"}))
+    assert value(result(pycaret, truth="feature"), "accuracy") < 0.6
+
+
+@pytest.mark.parametrize("answer", ["predict", ".pred_class"])
+def test_a_target_that_keeps_its_name(answer):
+    names = {"y_true": "outcome", "y_pred": answer}
+    table = with_features(["cat", "dog"]).drop(columns="feature")
+    assert outcomes(result(table.rename(columns=names))) == outcomes(result(table))
+    assert "perhaps 'outcome'" in refusal(with_features(["yes", "no"]).drop(columns="feature").rename(columns=names))
+
+
+def test_a_truth_called_y():
+    assert outcomes(result("x,y,pred / 1,a,a / 2,b,a / 3,b,b")) == EXPECTED
+
+
+@pytest.mark.parametrize("options", [{}, {"truth": "label"}])
+def test_a_confidence_is_not_read_as_a_score_while_the_answers_go_unused(options):
+    assert "'sentiment' hold classes" in refusal("label,sentiment,score / 1,1,0.9 / 0,0,0.8 / 1,0,0.7", **options)
+
+
+def test_a_row_for_every_class():
+    assert "a row for every value" in refusal("id,y_true,class,prob / 1,a,a,0.8 / 1,a,b,0.2 / 2,b,a,0.1 / 2,b,b,0.9")
+
+
+def test_more_of_kaggle():
+    solution = write("t.csv", "id,Status,Usage / 1,C,Public / 2,D,Private / 3,D,Ignored")
+    data = result("id,Status_C,Status_D / 1,0.9,0.1 / 2,0.2,0.8 / 3,0.9,0.1", truth_file=solution)
+    assert outcomes(data) == {"C": (1, 0, 0), "D": (1, 0, 0)}
+
+
+def test_a_probability_called_true_beside_a_weak_name():
+    assert value(result("target,False,True / True,0.1,0.9 / False,0.8,0.2"), "accuracy") == 1
+
+
+def test_columns_that_the_first_rows_do_not_show():
+    truth = ["a"] * 1200 + ["a", "c"]
+    late = pd.DataFrame({"y_true": truth, "pred_old": truth, "pred_new": [None] * 1200 + ["a", "c"]})
+    assert [model["name"] for model in result(late)["models"]] == ["pred_old", "pred_new"]
+    assert value(result(pd.get_dummies(truth, dtype=int).assign(y_true=truth)), "accuracy") == 1

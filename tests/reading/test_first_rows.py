@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import f1report
-from tests.helpers import frame, outcomes, refusal, result, write
+from tests.helpers import frame, outcomes, refusal, result, value, write
 
 CLEAN = {"cat": (1, 0, 0), "dog": (1, 0, 1), "fox": (1, 1, 0)}
 
@@ -98,3 +98,35 @@ def test_no_first_row_is_misread(classes, rows, headers):
     except f1report.InputError:
         data = result(Path("a.csv"), truth_file="t.csv", header=bool(headers[0]))
     assert outcomes(data) == outcomes(result(frame(truth, pred)))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{id},{label},{p}",
+        "r{id}\t{label}\t{p}",
+        "{label} {q} {p}",
+        "{label}\t{p}",
+        "{id},{q},{p}",
+        "r{id}.jpg,{q},{p}",
+        "{id},{p}",
+        "{q},{p}",
+    ],
+)
+def test_scores_with_no_header(line):
+    rows = [(1, 0.9), (0, 0.2), (1, 0.8), (0, 0.7)]
+    lines = [line.format(id=n, label=int(p > 0.5), p=p, q=round(1 - p, 1)) for n, (_, p) in enumerate(rows, 1)]
+    data = both(" / ".join(lines), " / ".join(str(label) for label, _ in rows), "txt")
+    assert (value(data, "accuracy"), value(data, "roc_auc")) == (0.75, 1)
+
+
+def test_a_label_before_its_id():
+    pred, truth = (
+        "cat\t1.jpg / dog\t2.jpg / fox\t3.jpg / fox\t4.jpg",
+        "fox\t4.jpg / dog\t3.jpg / dog\t2.jpg / cat\t1.jpg",
+    )
+    assert outcomes(both(pred, truth, "txt")) == CLEAN
+
+
+def test_labels_on_one_line_are_not_one_row():
+    assert "no rows" in refusal(write("a.txt", "1,0,1,1"), truth_file=write("t.txt", "1,0,1,0"))

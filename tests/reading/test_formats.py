@@ -1,5 +1,6 @@
 """One table in every format and layout, whole and damaged."""
 
+import gzip
 import io
 import json
 import shutil
@@ -180,3 +181,49 @@ def test_long_ids_in_json_stay_apart(base):
 def test_merged_cells_belong_to_every_row():
     SAMPLE.value_counts(["y_true", "y_pred"]).sort_index().to_excel("a.xlsx")
     assert outcomes(result(Path("a.xlsx"))) == outcomes(result(SAMPLE))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["1_baseline.csv", "2_finetuned.csv"],
+        ["bert/part-00000.csv", "roberta/part-00000.csv"],
+        ["run1/part-0.csv", "run2/part-0.csv"],
+        ["train-00000-of-00001.csv", "test-00000-of-00001.csv"],
+        ["test-00000-of-00003.csv", "test-00002-of-00003.csv"],
+    ],
+)
+def test_a_folder_that_is_not_one_whole_table(names):
+    for name in names:
+        SAMPLE.to_csv(write(f"runs/{name}", ""))
+    assert refusal(Path("runs")).startswith("runs: ")
+
+
+@pytest.mark.parametrize("name", ["part-m-0000{}", "preds-00000000000{}.csv", "2026/0{}/part-0.csv", "{}.csv.gz"])
+def test_the_names_that_engines_give_parts(name):
+    for number, rows in enumerate((SAMPLE[:8], SAMPLE[8:])):
+        rows.to_csv(write(f"runs/{name.format(number)}", ""), index=False)
+    write(f"runs/{name.format(2)}", gzip.compress(b"") if name.endswith("gz") else b"")
+    write("runs/desktop.ini", "[.ShellClassInfo]")
+    assert outcomes(result(Path("runs"))) == outcomes(result(SAMPLE))
+
+
+def test_a_part_with_one_row_and_no_header():
+    write("runs/part-0.csv", "r1,cat / r2,dog / r3,cat")
+    write("runs/part-1.csv", "r4,fox")
+    truth = write("t.csv", "id,label / r1,cat / r2,dog / r3,cat / r4,fox")
+    assert value(result(Path("runs"), truth_file=truth), "accuracy") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "called"), [("a.parquet", "a.parquet.gzip"), ("a.xlsx", "b.csv"), ("a.jsonl", "a.txt")]
+)
+def test_a_suffix_that_says_little(name, called):
+    WRITERS[name](SAMPLE, Path(name))
+    assert value(result(Path(name).rename(called)), "accuracy") == 0.75
+
+
+def test_a_misleading_suffix_gets_the_right_cause():
+    np.savez("a.npz", y_true=[0], y_pred=[0])
+    assert "numpy.save" in refusal(Path("a.npz"))
+    assert "Add .gz" in refusal(write("a.csv", gzip.compress(b"y_true,y_pred")))

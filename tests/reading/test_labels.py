@@ -164,3 +164,36 @@ def test_one_flag_a_row_is_one_hot_only_if_the_model_agrees():
 def test_a_test_set_with_no_class_to_average_is_refused():
     assert "no row has a true label" in refusal(frame([["a"]], [["a"]]), frame([[]], [["a"]]))
     assert "--exclude-class" in refusal(frame("aO", "aa"), frame("OOO", "aOO"), exclude_class="O")
+
+
+@pytest.mark.parametrize("gap", ["#REF!", "?", "-", ".", "(null)", "none", "-1"])
+def test_other_gaps_that_no_model_predicts(gap):
+    text = f"y_true,y_pred / 0,0 / 1,1 / {gap},1"
+    assert f"--missing='{gap}'" in refusal(text)
+    assert result(text, missing=gap)["classes"] == ["0", "1"]
+    assert gap in result(f"{text} / {gap},{gap}")["classes"]
+
+
+@pytest.mark.parametrize("form", ['"{{{},{}}}"', '"[{}, {}]"', "{} {}"])
+def test_sets_in_braces_brackets_or_with_spaces(form):
+    one = form.replace(",{}", "").replace(", {}", "").replace(" {}", "")
+    cells = [form.format("a", "b"), form.format("a", "c"), *map(one.format, "abc")]
+    text = "y_true,y_pred / " + " / ".join(f"{cell},{cells[0]}" for cell in cells)
+    assert "--multilabel" in refusal(text)
+    assert outcomes(result(text, multilabel=True)) == {"a": (3, 2, 0), "b": (2, 3, 0), "c": (0, 0, 2)}
+
+
+def test_phrases_are_no_sets():
+    classes = ["very bad", "bad", "not so bad", "good", "very good"]
+    for options in ({}, {"multilabel": True}):
+        assert result(frame(classes, classes), **options)["classes"] == sorted(classes)
+
+
+def test_lists_that_numpy_2_printed():
+    assert result("y_true,y_pred / \"[np.str_('a'), np.str_('b')]\",['a']")["classes"] == ["a", "b"]
+
+
+def test_class_names_with_a_header():
+    text = "y_true,y_pred / cat,0 / dog,1"
+    assert "may be a header" in refusal(text, class_names=write("names.txt", "name / cat / dog"))
+    assert value(result(text, class_names=write("names.csv", "id,name / 0,cat / 1,dog")), "accuracy") == 1

@@ -81,3 +81,8 @@ def test_true_sets_beside_scores_are_no_ranking():
 def test_a_label_that_only_late_rows_score():
     late = [{"label": "LABEL_2", "score": 0.7}, {"label": "LABEL_0", "score": 0.2}]
     assert "'LABEL_2'" in refusal(pd.DataFrame({"y_true": [0, 1, 2] * 400, "out": [*RANKED * 399, *[late] * 3]}))
+
+
+def test_the_logit_of_the_winning_label_ranks_no_class():
+    table = pd.DataFrame({"y_true": [0, 1, 1, 0], "label": [0, 1, 1, 0], "score": [4.7, 4.6, 1.2, 2.5]})
+    assert "roc_auc" not in result(table)["models"][0]["metrics"]

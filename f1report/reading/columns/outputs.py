@@ -27,6 +27,7 @@ class Search:
     classes: Matcher
     free: list[str]
     given_scores: list[str]
+    truth: str | None
 
     def is_score(self, prediction: str) -> bool:
         """A "prediction" of fractions is a score, unless the classes are fractions too, or 1,2 is a set."""
@@ -101,7 +102,7 @@ class Search:
         table, find, parts = self.table, self.classes.find, {column: class_column(column) for column in self.free}
         # With a class called a, prob_a is its score, though it is spelled like "proba".
         unnamed = [c for c in self.free if squash(c) not in KNOWN or (find(c), find(parts[c][1])) != (None, None)]
-        families = class_columns(table, unnamed, self.classes)
+        families = class_columns(table, unnamed, self.classes, self.truth)
         hard = [family for family in families if all(holds_flags(table, column) for column in family.labels)]
         if hard and families[1:] and pred is None:
             return Output(flags=hard[0].labels, scores=next((f for f in families if f not in hard), None))

@@ -90,3 +90,9 @@ def twins(option: str, chosen: str | None, candidates: Sequence[str]) -> tuple[T
 def not_found(table: Table, what: str, option: str) -> InputError:
     columns = listing(map(quoted, table.columns), 25)
     return table.error(f"no column looks like the {what}. The columns are {columns}. Name it with {option}.")
+
+
+def kaggle_usage(table: Table) -> str | None:
+    """The column of a solution file that says which leaderboard a row is for."""
+    column = table.find("Usage")
+    return column if column and set(table.sample(column)) <= {"Public", "Private", "Ignored"} else None

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from f1report.reading.cells import GAPS
+import numpy as np
+
+from f1report.reading.cells import GAPS, numbers
 from f1report.reading.spelling import Matcher, as_code, as_number, is_fraction, list_items
-from f1report.reading.table import SAMPLE_ROWS, Table
+from f1report.reading.table import SAMPLE_ROWS, Table, row_count
 from f1report.reading.vocabulary import class_column
 
 _GLANCE = 20  # rows, for a question that is asked of every column of a wide table
@@ -67,11 +69,15 @@ def lone_score(table: Table, column: str) -> ScoreColumns:
     return ScoreColumns({column: ""}, len(items) if items else None)
 
 
-def class_columns(table: Table, columns: Sequence[str], classes: Matcher) -> list[ScoreColumns]:
+def class_columns(
+    table: Table, columns: Sequence[str], classes: Matcher, truth: str | None = None
+) -> list[ScoreColumns]:
     """Families of numeric columns that are named after classes: the fullest first, and probabilities before logits."""
     families: dict[str, dict[str, str]] = defaultdict(dict)
     for column in columns:
         prefix, label = ("", column) if classes.find(column) is not None else class_column(column)
+        if truth and not prefix and column.startswith(f"{truth}_") and holds_scores(table, column):  # Status_A
+            prefix, label = truth, column.removeprefix(f"{truth}_")
         families[prefix][column] = label
     found = []
     for prefix, family in families.items():
@@ -80,14 +86,24 @@ def class_columns(table: Table, columns: Sequence[str], classes: Matcher) -> lis
             continue
         # The first rows may not show every class, and a scored class may be missing from the truth.
         numbered = all(map(str.isdigit, matched))
+        one_hot = row_count(table.head) > _GLANCE and not prefix and all(holds_flags(table, c) for c in matched)
         kept = {
             column: label
             for column, label in family.items()
             if holds_numbers(table, column)
-            and (prefix or column in matched or (numbered and column.isdigit()) or _holds_fractions(table, column))
+            and (
+                (prefix or column in matched or (numbered and column.isdigit()))
+                or (_holds_fractions(table, column) or (one_hot and _completes(table, column, matched)))
+            )
         }
         found.append(((-len(matched), "logit" in prefix, not prefix), ScoreColumns(kept, bare=not prefix)))
     return [family for _, family in sorted(found, key=lambda ranked: ranked[0])]
+
+
+def _completes(table: Table, column: str, flags: set[str]) -> bool:
+    """It holds a 1 only in rows where the other flags hold none."""
+    taken = sum(numbers(table.head[flag]) for flag in flags)
+    return holds_flags(table, column) and not np.any((numbers(table.head[column]) == 1) & (taken != 0))
 
 
 def _holds_fractions(table: Table, column: str) -> bool:

@@ -3,18 +3,28 @@
 from collections.abc import Sequence
 
 from f1report.options import Options
+from f1report.reading.columns.guesses import holding_classes
 from f1report.reading.columns.id_column import id_column
-from f1report.reading.columns.roles import Roles, first_labels, free_columns, holds_words, named, not_found, twins
+from f1report.reading.columns.roles import (
+    Roles,
+    first_labels,
+    free_columns,
+    holds_words,
+    kaggle_usage,
+    named,
+    not_found,
+    twins,
+)
 from f1report.reading.columns.score_columns import holds_flags, holds_scores
-from f1report.reading.spelling import is_fraction
+from f1report.reading.spelling import Matcher, as_code, is_fraction
 from f1report.reading.table import Table
-from f1report.reading.vocabulary import EITHER, TRUTH, class_column, squash, true_label
-from f1report.text import quoted
+from f1report.reading.vocabulary import EITHER, KNOWN, PREDICTION, TRUTH, class_column, squash, true_label
+from f1report.text import listing, quoted
 
 
 def truth_file_roles(table: Table, tables: Sequence[Table], options: Options) -> Roles:
     row_id = id_column(table, tables, options)
-    free = free_columns(table, row_id, options)
+    free = [column for column in free_columns(table, row_id, options) if column != kaggle_usage(table)]
     theirs = {squash(name) for t in tables if t is not table for c in t.columns for name in (c, class_column(c)[1])}
     shared = {c: label for c in free if squash(label := true_label(c) or c) in theirs}
     flags = {c: true_label(c) or c for c in free if holds_flags(table, c)}
@@ -22,7 +32,8 @@ def truth_file_roles(table: Table, tables: Sequence[Table], options: Options) ->
     if len(flags.keys() & shared) > 1 and not options.truth and set(found) <= set(flags):
         return Roles(row_id, truth_flags=flags)
     # Otherwise the only column, or the only one that the predictions have too, as in a Kaggle solution.
-    found = found or (free if len(free) == 1 else list(shared) if len(shared) == 1 else [])
+    # Failing that, the only one that they lack, as when both files hold the features.
+    found = found or next((one for one in (free, [*shared], [c for c in free if c not in shared]) if len(one) == 1), [])
     if not found:
         raise not_found(table, "true labels", "--truth")
     truth = max(found, key=lambda column: holds_words(table, column))
@@ -39,7 +50,7 @@ def own_truth(table: Table, free: list[str], options: Options) -> tuple[list[str
     """The candidates for the truth, or else a 0/1 column per label."""
     if options.truth:
         return [table.require(options.truth, "--truth")], {}
-    if found := named_truth(table, free) or named(free, TRUTH):
+    if found := named_truth(table, free) or ([] if table.find("False") else named(free, TRUTH)):
         return found, {}
     predicted = {squash(label) for prefix, label in map(class_column, free) if prefix}
     flags = {c: label for c in free if (label := true_label(c)) and holds_flags(table, c)}
@@ -47,7 +58,19 @@ def own_truth(table: Table, free: list[str], options: Options) -> tuple[list[str
         return [], flags
     if found := _pycaret_target(table, free) or named(free, EITHER):
         return found, {}
-    raise not_found(table, "true labels", "--truth, or its file with --truth-file")
+    answers = Matcher({label for column in named(free, PREDICTION) for label in first_labels(table, column)})
+    alike = holding_classes(table, [column for column in free if squash(column) not in KNOWN], answers)
+    # H2O and tidymodels put their answers beside the data, where the target keeps its name. But any feature may hold
+    # numbers, or yes and no.
+    by_tool = {"predict", ".pred_class"} & set(free) and len(alike) == 1 and not any(map(_is_common, answers.classes))
+    if found := alike if by_tool else named(alike, ["y"]):
+        return found, {}
+    perhaps = f" (perhaps {listing(map(quoted, alike), 3)})" if alike else ""
+    raise not_found(table, "true labels", f"--truth{perhaps}, or its file with --truth-file")
+
+
+def _is_common(label: str) -> bool:
+    return as_code(label) is not None or len(label) == 1 or label.casefold() in ("yes", "no")
 
 
 def _pycaret_target(table: Table, free: list[str]) -> list[str]:

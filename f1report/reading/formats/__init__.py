@@ -27,15 +27,18 @@ def open_table(source: Source, expected: Expected, sheet: str | None) -> Table:
             else with_plain_answers(read_frame(source.model, source.data))
         )
     if table.is_empty:
-        raise table.error("there are no rows below the header." if table.head else "there are no rows.")
+        advice = " If that line holds the labels, put each on a line of its own." * expected.headerless
+        raise table.error(f"there are no rows below the header.{advice}" if table.head else "there are no rows.")
     return table if expected.headerless else as_counts(table)
 
 
 def _open(file: File, expected: Expected, sheet: str | None) -> Table:
     if file.is_folder:
-        return read_folder(file, partial(_open, expected=expected, sheet=sheet))
+        return read_folder(file, expected, partial(_open, sheet=sheet))
     if file.suffix in _PICKLES:
         raise file.error("pickles can run code, so they are never opened. Save the predictions as CSV or Parquet.")
+    if file.suffix == ".npz":
+        raise file.error("it is an archive of arrays. Save the predictions and the truth each with numpy.save.")
     readers: dict[tuple[str, ...], Callable[[File], Table]] = {
         (".parquet", ".pq"): read_parquet,
         (".feather", ".arrow", ".ipc"): read_feather,

@@ -55,8 +55,10 @@ def _fit(grid: Grid, delimiter: str, expected: Expected, plain_text: bool) -> tu
         return 0, 0
     # Labels hold commas and spaces too. Without a header, only distinct ids or scores show a real split.
     if not header.recognised and (header.absent or delimiter == " "):
-        repeating = header.width == 2 and len({row[0] for row in rows}) < _MOSTLY * len(rows)
-        wordy = delimiter != "\t" and header.width == 2 and not all(re.search(r"[\d._]", row[0]) for row in rows)
+        at, bare = header.columns.get("id", 0), header.width == 2 and "score" not in header.columns
+        keys = ["".join(row[at : at + 1]) for row in rows]
+        repeating = bare and len(set(keys)) < _MOSTLY * len(rows)
+        wordy = bare and delimiter != "\t" and not all(re.search(r"[\d._]", key) for key in keys)
         # Unless a space joins them, words before a few recurring labels are ids.
         wordy = wordy and (delimiter == " " or len({row[-1] for row in rows}) == len(rows))
         if even < _MOSTLY or repeating or wordy:

@@ -10,9 +10,11 @@ from f1report.options import Options
 from f1report.reading.formats.headerless import first_row
 from f1report.reading.table import Batch, Doubt, distinct_names
 from f1report.reading.vocabulary import KNOWN, squash
+from f1report.text import listing
 
 Grid = list[list[str]]
 _TITLE_ROWS = 40
+_CONTENT = {"id": "an id", "label": "a label", "score": "a score"}
 
 
 class Expected(NamedTuple):
@@ -43,7 +45,8 @@ class Header:
     @property
     def traits(self) -> dict[str, Any]:
         """What a Table needs to know of it."""
-        content = {("label",): "a label", ("id", "label"): "an id and a label"}.get(tuple(self.columns), "scores")
+        named = [_CONTENT[name] for name in self.columns if name in _CONTENT]
+        content = listing(named + ["scores"] * (len(named) < len(self.columns)))
         notes = [f"has no header, so each line was read as {content}."] * self.absent
         return {"hand_made": True, "doubt": self.doubt, "notes": notes}
 

@@ -3,11 +3,16 @@
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
 from f1report.errors import InputError
 from f1report.predictions import Ints, Scores
+from f1report.reading.cells import GAPS
+from f1report.reading.columns.guesses import holding_classes
 from f1report.reading.labels.classes import Classes, Frequencies
+from f1report.reading.rows.parts import Part
 from f1report.reading.spelling import as_number
+from f1report.reading.vocabulary import INDEX
 from f1report.text import listing, quoted
 
 _OFTEN = 0.1  # of the rows
@@ -56,14 +61,35 @@ def _shifted(classes: Classes, unsaid: set[int], numbers: Frequencies) -> bool:
     return (len(classes.names) - 1 in unsaid and first - 1 in said and first > 0) or (0 in unsaid and last + 1 in said)
 
 
-def refuse_copy_of_truth(source: str, column: str, truth: Ints, scores: Scores | None) -> None:
+def refuse_copy_of_truth(part: Part, column: str, truth: Ints, scores: Scores | None, classes: Classes) -> None:
     """For a column such as `label` that has every answer right."""
+    table, confirm = part.table, f"confirm with --pred {quoted(column)}"
+    unused = [other for other in table.columns if other not in part.used and other != INDEX]
+    if rivals := [
+        c for c in holding_classes(table, unused, classes.matcher) if table.sample(c) != table.sample(column)
+    ]:
+        raise InputError(
+            f"{part.title}: {quoted(column)} equals the truth in every row, so it looks like a copy, and "
+            f"{quoted(rivals[0])} holds classes too. Name the predictions with --pred, or {confirm}."
+        )
     if scores is None or scores.probability is None or len(scores.labels) < 2:
         return
     if (np.array(scores.labels)[scores.probability.argmax(axis=0)] != truth).any():
         raise InputError(
-            f"{source}: {quoted(column)} equals the truth in every row, but the scores do not, so it looks like a copy "
-            f"of the truth. Leave out --truth-file, or confirm with --pred {quoted(column)}."
+            f"{part.title}: {quoted(column)} equals the truth in every row, but the scores do not, so it looks like a "
+            f"copy of the truth. Leave out --truth-file, or {confirm}."
+        )
+
+
+def refuse_row_per_class(part: Part, column: str, said: Frequencies) -> None:
+    """For a column such as `class`, in a table that lists every class for every id."""
+    if part.ids is None or part.answers is None or part.scores is None or len(said) < 2 or len(set(said.values())) > 1:
+        return
+    pairs = pd.DataFrame({"id": part.ids, "class": part.answers.codes})
+    if pairs["id"].nunique() * len(said) == part.size > len(said) and not pairs.duplicated().any():
+        raise InputError(
+            f"{part.title}: each id has a row for every value of {quoted(column)}, so that is no prediction. "
+            f"Give each class a column of scores, or confirm with --pred {quoted(column)}."
         )
 
 
@@ -71,13 +97,15 @@ def refuse_unpredicted_gaps(classes: Classes, answers: set[str]) -> None:
     """NA and its like are a class only if models predict it..."""
     predicted = set(map(classes.matcher.find, answers)) if classes.doubtful else set()
     for label in classes.doubtful:
-        if classes.names.index(label) not in predicted:
+        # Codes that are shifted have a message of their own.
+        shifted = label == "-1" and any(as_number(a) is not None and classes.matcher.find(a) is None for a in answers)
+        if classes.names.index(label) not in predicted and not shifted:
             raise _ambiguous_gap(classes, label)
 
 
 def refuse_unconfused_gaps(classes: Classes, coded: list[tuple[Ints, Ints]]) -> None:
-    """...and sometimes confuse it with another class."""
-    for label in classes.doubtful:
+    """...and, for the commonest spellings, sometimes confuse it with another class."""
+    for label in (label for label in classes.doubtful if label in GAPS):
         code, invalid = classes.names.index(label), len(classes.names)
         if not any(np.any(((truth == code) != (answers == code)) & (answers < invalid)) for truth, answers in coded):
             raise _ambiguous_gap(classes, label)

@@ -11,6 +11,7 @@ from f1report.options import Options
 from f1report.reading.cells import tidy_texts
 from f1report.reading.files import File, explained
 from f1report.reading.spelling import spelled
+from f1report.reading.vocabulary import squash
 from f1report.text import quoted
 
 
@@ -38,8 +39,15 @@ def read_class_names(options: Options) -> dict[str, str]:
 
 def _lines(text: str) -> list[str] | dict[str, str]:
     lines = text.split("\n")
-    indexed = [re.fullmatch(r"\s*(-?\d+)\s*\t(.*)", line) for line in lines if line.strip()]
-    return {found[1]: found[2] for found in indexed if found} if all(indexed) else lines
+    indexed = [re.fullmatch(r"\s*(-?\d+)\s*(?:\t|[,;:](?!\d))(.*)", line) for line in lines if line.strip()]
+    if all(indexed) or (all(indexed[1:]) and indexed[2:]):  # the first may be a header
+        return {found[1]: found[2] for found in indexed if found}
+    if re.fullmatch(r"(class|label|category)?(e?s)?(names?)?", squash(lines[0])) and lines[0].strip():
+        raise InputError(
+            f"--class-names starts with {quoted(lines[0])}, which may be a header. Remove that line, or write each "
+            "class’s index and a tab before its name."
+        )
+    return lines
 
 
 def _pairs(given: Any) -> Mapping[Any, Any]:

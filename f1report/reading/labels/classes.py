@@ -1,5 +1,6 @@
 """The classes, which the truth defines, and the class that each answer stands for."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -13,6 +14,7 @@ from f1report.reading.spelling import Matcher, as_code, loosened, natural_order,
 from f1report.text import listing, quoted
 
 Frequencies = Mapping[str, int]
+_OTHER_GAP = re.compile(r"(?i)\(?(none|null|nil|nan|n\.?/?a\.?|blank|missing)\)?|[-–—.?]|\?+|#[A-Z/0]+[!?]|#NV")
 _WRONG_COLUMN = "It is probably an id or free text; name the true labels with --truth."
 
 
@@ -55,7 +57,7 @@ class Classes:
         self.positive = self.score_owner if options.positive is None else self.require(options.positive, "--positive")
         # Spellings of a gap that nothing has vouched for as a class.
         vouched = {*index_names.values(), options.positive}
-        self.doubtful = [] if options.missing else [name for name in self.names if name in GAPS and name not in vouched]
+        self.doubtful = [] if options.missing else [n for n in self.names if self._may_be_a_gap(n) and n not in vouched]
 
     def truth_code(self, text: str) -> int | None:
         return self._codes.get(self._class_of.get(text, ""))
@@ -86,6 +88,11 @@ class Classes:
             if (code := self.matcher.find(wanted)) is not None:
                 return code
         raise InputError(f"{option} names {quoted(text)}, which is no class. {choices(text, self.names, 'classes')}")
+
+    def _may_be_a_gap(self, name: str) -> bool:
+        if name == "-1":  # for rows with no label, where the classes count from 0
+            return {"0", "1"} < set(self.names) and not any(other.startswith("-") for other in {*self.names} - {name})
+        return name in GAPS or (len(self.names) > 2 and bool(_OTHER_GAP.fullmatch(name)))
 
     def _renamed(self, text: str) -> str:
         return self.index_names.get(plain := spelled(text), plain)

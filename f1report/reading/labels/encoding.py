@@ -16,6 +16,7 @@ from f1report.reading.columns.score_columns import ScoreColumns, looks_like_scor
 from f1report.reading.labels import label_sets
 from f1report.reading.labels.answers import (
     refuse_copy_of_truth,
+    refuse_row_per_class,
     refuse_unconfused_gaps,
     refuse_unpredicted_gaps,
     stray_answers,
@@ -97,13 +98,10 @@ class Encoding:
         reading = interpret(part, answers, classes, self.options, multilabel=False)
         self._noted[reading.note].append(name)
         truth = _recoded(part.truth, classes.truth_code, invalid)
-        if (
-            self.options.has_truth_file
-            and part.guessed_answers
-            and answers is not None
-            and np.array_equal(answers, truth)
-        ):
-            refuse_copy_of_truth(part.title, part.guessed_answers, truth, reading.scores)
+        if part.guessed_answers and answers is not None:
+            refuse_row_per_class(part, part.guessed_answers, said)
+            if self.options.has_truth_file and np.array_equal(answers, truth):
+                refuse_copy_of_truth(part, part.guessed_answers, truth, reading.scores, classes)
         return Encoded(name, part, truth, np.asarray(reading.answers), reading.scores, stray)
 
     def _sets(self) -> tuple[LabelSets, list[Encoded]]:

@@ -70,11 +70,27 @@ def _one_label(cell: str) -> str:
 
 def members(cell: str) -> list[str]:
     items = list_items(cell)
-    return _split(re.sub(r"^\[(.*)\]$", r"\1", cell)) if items is None else items
+    return _split(re.sub(r"^\[(.*)\]$|^\{(.*)\}$", r"\1\2", cell)) if items is None else items
 
 
 def _split(cell: str) -> list[str]:
     return [spelled(piece.strip()) for piece in _SEPARATORS.split(cell) if piece.strip()]
+
+
+def spaced_set(cells: Iterable[str]) -> str | None:
+    """An example, if the cells are sets with spaces between their labels, as on Kaggle, and not phrases."""
+    sets = {cell: cell.split() for cell in cells if cell}
+    joined = [cell for cell, words in sets.items() if words[1:]]
+    if not joined or any(_SEPARATORS.search(cell) or cell.startswith((ITEM, "[")) for cell in sets):
+        return None
+    words = {word for own in sets.values() for word in own}
+    of_labels = [cell for cell in joined if all(word in sets for word in sets[cell])]
+    combined = len(sets) > 1.5 * len(words) and len({len(own) for own in sets.values()}) > 2
+    return joined[0] if combined else of_labels[0] if 2 * len(of_labels) >= len(joined) else None
+
+
+def with_commas(cells: pd.Categorical) -> pd.Categorical:
+    return relabelled(cells, [",".join(cell.split()) for cell in cells.categories.tolist()])
 
 
 def label_frequencies(cells: pd.Categorical) -> dict[str, int]:
@@ -96,12 +112,14 @@ def refuse_sequences(source: str, truth: pd.Categorical) -> None:
 def refuse_joined_sets(source: str, truth: Iterable[str], answers: Iterable[str]) -> None:
     truth = list(truth)
     joined = {cell: pieces for cell in truth if len(pieces := set(members(spelled(cell)))) > 1}
-    alone, uses = {*truth, *answers}, Counter(piece for pieces in joined.values() for piece in pieces)
+    alone = {*truth, *answers, *(cell[1:-1] for cell in truth if cell.startswith(("[", "{")))}
+    uses = Counter(piece for pieces in joined.values() for piece in pieces)
     partly = [cell for cell, pieces in joined.items() if pieces & alone and as_code(cell) is None]
     wholly = [cell for cell, pieces in joined.items() if all(piece in alone or uses[piece] > 1 for piece in pieces)]
-    if wholly or (2 * len(partly) > len(joined) and len(partly) > 1):
+    spaced = sum(" " in cell for cell in truth) > 1 and spaced_set(truth)
+    if example := next(iter(wholly or (partly if 2 * len(partly) > max(len(joined), 2) else ())), spaced):
         raise InputError(
-            f"{source}: labels such as {quoted((wholly or partly)[0])} look like several labels joined together. "
+            f"{source}: labels such as {quoted(example)} look like several labels joined together. "
             "Add --multilabel if they are, or --no-multilabel if each is one class."
         )
 

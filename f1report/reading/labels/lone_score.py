@@ -79,7 +79,17 @@ def _owner(raw: RawScores, score: Floats) -> int:
         first, second = score[raw.answers == 0], score[raw.answers == 1]
         if len(first) and len(second):
             low, high = sorted([first, second], key=np.median)
-            if np.quantile(low, 0.75) < np.quantile(high, 0.25) or not assumed:
+            apart = np.quantile(low, 0.75) < np.quantile(high, 0.25)
+            # A transformers pipeline can give the logit of whichever label won.
+            if (
+                not apart
+                and not raw.decide
+                and np.quantile(low, 0.1) > 0
+                and score.max() > 1
+                and "score" in raw.columns.labels
+            ):
+                raise UnusableError(f"{raw.title} is high for both answers, so it is not one class’s score")
+            if apart or not assumed:
                 return int(high is second)
         elif not assumed and within_unit(score):
             return int(bool(len(second)) == bool(np.median(score) >= DEFAULT_CUT))

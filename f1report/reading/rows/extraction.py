@@ -10,11 +10,11 @@ from f1report.predictions import Flags
 from f1report.reading import ids
 from f1report.reading.cells import empty_labels
 from f1report.reading.columns.count_column import count_column
-from f1report.reading.columns.roles import Roles, Twin, named
+from f1report.reading.columns.roles import Roles, Twin, kaggle_usage, named
 from f1report.reading.labels.label_sets import from_flags, unpack_indicators
 from f1report.reading.rows.counts import read_counts, without_margins
 from f1report.reading.rows.debris import data_rows
-from f1report.reading.rows.filters import conditions, refuse_training_rows, wanted_rows
+from f1report.reading.rows.filters import conditions, not_ignored, refuse_training_rows, wanted_rows
 from f1report.reading.rows.loading import Columns, load
 from f1report.reading.rows.model_column import model_column, split_by_model
 from f1report.reading.rows.parts import SHOWN_ID, Part, all_of
@@ -34,6 +34,7 @@ class Extraction:
         self.group = table.find(options.group) if options.group else None
         self.allowed = conditions(table, options, truth_table)
         self.splits = [column for column in named(table.columns, SPLIT) if column not in self.allowed]
+        self.usage = kaggle_usage(table) if kaggle_usage(table) not in (*self.allowed, *roles.labels) else None
         self.extras = {name: column for name in (*options.by, *options.show) if (column := table.find(name))}
         if options.examples and roles.id and roles.id not in self.extras.values():
             self.extras[SHOWN_ID] = roles.id
@@ -59,7 +60,7 @@ class Extraction:
 
     def _load(self) -> Columns:
         roles = self.roles
-        labels = [*roles.labels, self.model, self.count, *self.allowed, *self.splits]
+        labels = [*roles.labels, self.model, self.count, self.usage, *self.allowed, *self.splits]
         labels += [*self.extras.values(), *(twin.other for twin in roles.twins)]
         numbers = dict.fromkeys([*roles.truth_flags, *roles.prediction_flags]) | roles.scores
         # Sets of a few labels can be far more numerous than the labels.
@@ -70,6 +71,8 @@ class Extraction:
     def _parts(self) -> list[Part]:
         table, roles, columns, labels = self.table, self.roles, self.columns, self.columns.labels
         data, wanted = data_rows(table, roles, columns), wanted_rows(table, self.allowed, labels)
+        if self.usage:
+            wanted = all_of(wanted, not_ignored(table, labels[self.usage]))
         if self.count:
             data = without_margins(table, roles, self.count, labels, data)
         refuse_training_rows(table, self.splits, labels, wanted)

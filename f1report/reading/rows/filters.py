@@ -1,4 +1,4 @@
-"""--where, and the refusal to pool training rows with test rows."""
+"""Which rows are judged: --where, Kaggle's Usage, and the refusal to pool training rows with test rows."""
 
 import re
 from collections import defaultdict
@@ -13,7 +13,7 @@ from f1report.predictions import Flags
 from f1report.reading.cells import frequencies
 from f1report.reading.spelling import Matcher
 from f1report.reading.table import Table
-from f1report.text import quoted
+from f1report.text import plural, quoted
 
 _TRAINING = re.compile(r"train(ing)?([ _-]?(set|data))?", re.IGNORECASE)
 _HELD_OUT = re.compile(r"test|val|dev|eval|hold|held", re.IGNORECASE)
@@ -43,6 +43,13 @@ def wanted_rows(table: Table, allowed: dict[str, list[str]], labels: dict[str, p
             )
         masks.append(np.isin(labels[column].codes, np.array(codes)))
     return np.logical_and.reduce(masks) if masks else None
+
+
+def not_ignored(table: Table, usage: pd.Categorical) -> Flags | None:
+    if not (ignored := frequencies(usage).get("Ignored")):
+        return None
+    table.notes.append(f"has {plural(ignored, 'row')} that Kaggle ignores, left out.")
+    return ~np.asarray(usage.isin(["Ignored"]))
 
 
 def refuse_training_rows(
