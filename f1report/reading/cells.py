@@ -81,6 +81,11 @@ def smallest(codes: Ints, size: int) -> Ints:
     return codes.astype(np.min_scalar_type(-size - 1), copy=False)
 
 
+def looked_up(table: Ints, codes: Ints) -> Ints:
+    """NumPy's table[codes] would first copy the codes at 8 bytes a row."""
+    return np.asarray(pa.array(table).take(codes).to_numpy())
+
+
 class Coded(NamedTuple):
     """One batch of labels."""
 
@@ -106,12 +111,12 @@ def joined_labels(batches: Sequence[Coded]) -> pd.Categorical:
     values = every.unique().sort()
     recode = smallest(pc.index_in(every, values).to_numpy(), len(values))
     starts = np.cumsum([1, *(len(batch.values) for batch in batches)])
-    codes = np.concatenate([recode[start:][batch.codes] for start, batch in zip(starts, batches, strict=False)])
+    codes = np.concatenate([looked_up(recode[at:], batch.codes) for at, batch in zip(starts, batches, strict=False)])
     return pd.Categorical.from_codes(codes, pd.Index(pd.array(values, dtype="str")), validate=False)
 
 
 def empty_labels(size: int) -> pd.Categorical:
-    return joined_labels([Coded(np.zeros(size, np.int8), pa.array([""]))])
+    return pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([""], dtype="str"), validate=False)
 
 
 def relabelled(labels: pd.Categorical, values: Sequence[str]) -> pd.Categorical:
@@ -121,9 +126,8 @@ def relabelled(labels: pd.Categorical, values: Sequence[str]) -> pd.Categorical:
 
 def frequencies(labels: pd.Categorical) -> dict[str, int]:
     """The values that occur, and how often."""
-    step, counts = 1 << 20, np.zeros(len(labels.categories), np.int64)
-    for start in range(0, len(labels), step):  # bincount copies what it is given at 8 bytes a row
-        counts += np.bincount(labels.codes[start : start + step], minlength=len(counts))
+    counts, found = np.zeros(len(labels.categories), np.int64), pc.value_counts(pa.array(labels.codes))
+    counts[found.field("values").to_numpy()] = found.field("counts").to_numpy()
     return dict(zip(labels.categories[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True))
 
 

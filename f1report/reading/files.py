@@ -109,6 +109,11 @@ class File:
             return not stream.read(1)
 
     @property
+    def is_plain(self) -> bool:
+        """On disk, and not compressed."""
+        return self.content is None and self.path.suffix.lower() not in _UNPACK
+
+    @property
     def is_folder(self) -> bool:
         return self.content is None and self.path.is_dir()
 

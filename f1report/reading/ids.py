@@ -24,7 +24,7 @@ def keys(array: Array) -> Ints:
         if values.min() >= 0 and int(values.max()) < 10**_DIGITS:
             return np.asarray(values, np.int64)
     text = tidy(as_text(array))
-    if pc.any(pc.ends_with(text, ".0")).as_py():
+    if ord(".") in text_bytes(text)[1] and pc.any(pc.ends_with(text, ".0")).as_py():
         text = pc.replace_substring_regex(text, r"^(\d+)\.0$", r"\1")
     starts, data = text_bytes(text)
     padded, sizes = np.concatenate([data, np.zeros(8, np.uint8)]), np.diff(starts)

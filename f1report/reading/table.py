@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -18,6 +19,7 @@ from f1report.reading.vocabulary import INDEX, KNOWN, squash
 from f1report.text import quoted
 
 SAMPLE_ROWS, BATCH_ROWS = 1000, 1 << 16
+_NUMBERS = 1 << 20  # in a batch that holds nothing else
 T = TypeVar("T")
 Batch = dict[str, Any]  # column -> Arrow array
 Batches = Callable[[Sequence[str]], Iterable[Callable[[], Batch]]]  # each is parsed when called, in any thread
@@ -93,9 +95,13 @@ class Table:
 
     def scan(self, columns: Sequence[str], convert: Callable[[Batch], T]) -> Iterator[T]:
         """Batches in order. Only a few are held at once, so a column's text never has to fit in memory."""
+        batches = iter(self.batches(list(dict.fromkeys(columns))))
+        if len(first := [*islice(batches, 2)]) == 1:  # starting threads would take longer
+            yield convert(first[0]())
+            return
         with ThreadPoolExecutor(2) as pool:
             waiting: deque[Future[T]] = deque()
-            for parse in self.batches(list(dict.fromkeys(columns))):
+            for parse in chain(first, batches):
                 waiting.append(pool.submit(lambda parse: convert(parse()), parse))
                 if len(waiting) > 2:
                     yield waiting.popleft().result()
@@ -119,8 +125,11 @@ def row_count(batch: Batch) -> int:
 
 def in_memory(name: str, columns: Batch, **traits: Any) -> Table:
     def batches(wanted: Sequence[str]) -> Iterator[Callable[[], Batch]]:
-        for start in range(0, row_count(columns), BATCH_ROWS):
-            yield {column: columns[column][start : start + BATCH_ROWS] for column in wanted}.copy
+        # Text is worked on in several passes, which are quickest while it fits in the processor's cache.
+        numeric = all(pa.types.is_primitive(columns[column].type) for column in wanted)
+        rows = max(BATCH_ROWS, _NUMBERS // len(wanted)) if numeric and wanted else BATCH_ROWS
+        for start in range(0, row_count(columns), rows):
+            yield {column: columns[column][start : start + rows] for column in wanted}.copy
 
     return Table(name, columns, batches, **traits)
 

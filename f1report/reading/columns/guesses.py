@@ -1,13 +1,14 @@
 """Checks on a role that was given by a weak name or by position, where a wrong guess would go unnoticed."""
 
 from collections import Counter
+from operator import eq
 
 import numpy as np
 
 from f1report.reading.cells import numbers
 from f1report.reading.columns.roles import Output, first_labels
 from f1report.reading.dependence import BEYOND_DOUBT, CHANCE, dependence
-from f1report.reading.spelling import Matcher, loosened
+from f1report.reading.spelling import Matcher
 from f1report.reading.table import Table
 from f1report.text import quoted
 
@@ -67,7 +68,8 @@ def refuse_unrelated_truth(table: Table, truth: str, pred: str, others: list[str
 
 def _agreement(said: list[str], truth: list[str]) -> float:
     """The share of the way from chance to always."""
-    one, other = ([loosened(cell) for cell in cells] for cells in (said, truth))
+    classes = Matcher(set(truth))
+    one, other = (list(map(classes.find, cells)) for cells in (said, truth))
     counts = Counter(other)
     chance = sum(counts[cell] for cell in one) / len(one) ** 2
-    return (sum(map(str.__eq__, one, other)) / len(one) - chance) / (1 - chance) if chance < 1 else 1
+    return (sum(map(eq, one, other)) / len(one) - chance) / (1 - chance) if chance < 1 else 1

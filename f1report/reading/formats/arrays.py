@@ -83,7 +83,8 @@ def _with_range_index(table: Table, schema: Any, rows: int | None) -> Table:
 
 def read_npy(file: File) -> Table:
     try:
-        array = np.lib.format.read_array(file.seekable(), allow_pickle=False)
+        with file.path.open("rb") if file.is_plain else file.seekable() as stream:  # NumPy reads a real file in place
+            array = np.lib.format.read_array(stream, allow_pickle=False)
     except Exception as error:  # a damaged header fails in NumPy's parser in many ways
         if "pickle" in str(error):
             raise file.error("it holds pickled objects, which are never opened. Save labels.astype(str).") from error

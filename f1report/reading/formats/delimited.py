@@ -25,7 +25,8 @@ def read_delimited(file: File, expected: Expected) -> Table:
         raise file.error("the file is empty.")
     plain_text = file.suffix not in (".csv", ".tsv")
     first_lines, as_at_first = lines[:_FEWEST_LINES], expected._replace(first_is_data=None)
-    delimiter = max(_DELIMITERS, key=lambda d: _fit(_grid(Dialect(d), first_lines), d, as_at_first, plain_text))
+    present = [d for d in _DELIMITERS if d == _NO_DELIMITER or any(d in line for line in first_lines)]
+    delimiter = max(present, key=lambda d: _fit(_grid(Dialect(d), first_lines), d, as_at_first, plain_text))
     # Which quotes are quotes shows only once a row's length is known.
     rough = _grid(Dialect(delimiter), first_lines)
     top = find_header(rough, expected, plain_text)

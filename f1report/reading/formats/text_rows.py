@@ -62,9 +62,9 @@ class TextRows:
 
     def _block(self, stream: io.TextIOWrapper) -> str:
         """Whole rows: it does not end inside quotes."""
-        pieces = [stream.read(BLOCK) + stream.readline()]
-        if '"' in pieces[0]:
-            quotes = pieces[0].count('"')
+        pieces = [stream.read(BLOCK), stream.readline()]
+        if any('"' in piece for piece in pieces):
+            quotes = sum(piece.count('"') for piece in pieces)
             while quotes % 2 and len(pieces) < _LONGEST_CELL and (line := stream.readline()):
                 pieces.append(line)
                 quotes += line.count('"')

@@ -11,7 +11,7 @@ import pyarrow as pa
 from f1report.errors import InputError
 from f1report.options import Options
 from f1report.predictions import Ints, LabelSets, Scores, Task
-from f1report.reading.cells import NOT_A_NUMBER, frequencies, numbers, smallest
+from f1report.reading.cells import NOT_A_NUMBER, frequencies, looked_up, numbers, smallest
 from f1report.reading.columns.score_columns import ScoreColumns, looks_like_scores
 from f1report.reading.labels import label_sets
 from f1report.reading.labels.answers import (
@@ -143,4 +143,4 @@ def _with_late_scores(part: Part) -> Part:
 
 def _recoded(cells: pd.Categorical, code: Callable[[str], int | None], blank: int) -> Ints:
     codes = [blank if found is None else found for found in map(code, cells.categories.tolist())]
-    return np.asarray(smallest(np.array(codes), blank)[cells.codes])
+    return looked_up(smallest(np.array(codes), blank), cells.codes)

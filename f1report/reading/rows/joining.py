@@ -11,6 +11,7 @@ from f1report.errors import InputError
 from f1report.options import Options
 from f1report.predictions import Ints
 from f1report.reading import ids
+from f1report.reading.cells import looked_up, smallest
 from f1report.reading.rows.order import fits_far_better, refuse_other_order
 from f1report.reading.rows.parts import Part, all_of
 from f1report.reading.vocabulary import INDEX
@@ -96,7 +97,9 @@ def _is_shuffle(one: Ints | None, other: Ints | None) -> bool:
 
 def _disagreements(own: pd.Categorical, truth: pd.Categorical) -> int:
     """Among rows where both name one of the truth's labels."""
-    codes = truth.categories.get_indexer(own.categories)[own.codes]
+    if len(own.categories) == 1:
+        return 0
+    codes = looked_up(smallest(truth.categories.get_indexer(own.categories), len(truth.categories)), own.codes)
     return int(np.count_nonzero((codes > 0) & (truth.codes > 0) & (codes != truth.codes)))
 
 

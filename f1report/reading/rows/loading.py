@@ -66,7 +66,7 @@ def load(
         for column, batches in label_batches.items():
             batches.append(some_labels[column])
         for column, held in id_bytes.items():
-            held += some_ids[column].tobytes()
+            held += np.ascontiguousarray(some_ids[column]).data
         for column, arrays in number_batches.items():
             arrays.append(some_numbers[column])
         if classes and len(some_labels[classes].values) > limits.CLASSES:
