@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from f1report.predictions import Floats, Ints
 
@@ -28,11 +29,26 @@ def one_array(chunked: Array) -> Array:
     return chunked.chunk(0) if chunked.num_chunks == 1 else chunked.combine_chunks()
 
 
+def numpy_text(values: NDArray[np.str_]) -> Array:
+    """NumPy's four bytes a character, left as they are so that only the distinct labels need decoding."""
+    storage = pa.Array.from_buffers(
+        pa.binary(values.itemsize), len(values), [None, pa.py_buffer(values.view(np.uint8))]
+    )
+    return pa.opaque(storage.type, "text", "numpy").wrap_array(storage)
+
+
+def is_numpy_text(array: Array) -> bool:
+    return isinstance(array.type, pa.OpaqueType) and array.type.vendor_name == "numpy"
+
+
 def as_text(array: Array) -> Array:
     """A gap becomes the empty string."""
     kind = array.type
     if pa.types.is_dictionary(kind):
         return as_text(array.dictionary_decode())
+    if is_numpy_text(array):
+        size, data = kind.storage_type.byte_width, array.storage.buffers()[1]
+        return pa.array(np.frombuffer(data, f"U{size // 4}", len(array), array.offset * size).tolist(), pa.string())
     if is_list(array):
         items = pc.binary_join_element_wise(ITEM, as_text(array.flatten()), "")
         ends = np.append(0, np.cumsum(pc.list_value_length(array).fill_null(0).to_numpy()))
@@ -95,7 +111,10 @@ class Coded(NamedTuple):
 
 def coded(array: Array) -> Coded:
     """Only the distinct values are turned into text."""
-    if not pa.types.is_dictionary(array.type):
+    if is_numpy_text(array):
+        distinct = array.storage.dictionary_encode()
+        array = pa.DictionaryArray.from_arrays(distinct.indices, as_text(array.type.wrap_array(distinct.dictionary)))
+    elif not pa.types.is_dictionary(array.type):
         hashable = pa.types.is_primitive(array.type) or pa.types.is_large_string(array.type)
         array = pc.dictionary_encode(array if hashable and not pa.types.is_null(array.type) else as_text(array))
     values, indices = tidy(as_text(array.dictionary)), array.indices

@@ -30,7 +30,7 @@ _DAMAGE = (
     EOFError,
     ValueError,
     LookupError,
-    RecursionError,
+    RuntimeError,  # nesting too deep, or a zip with a password or an unknown method
     pa.ArrowException,
     zlib.error,
     lzma.LZMAError,

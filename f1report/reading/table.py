@@ -14,12 +14,12 @@ import pyarrow.compute as pc
 
 from f1report.errors import InputError, choices
 from f1report.predictions import Ints
-from f1report.reading.cells import as_text, is_list, tidy, tidy_texts
+from f1report.reading.cells import as_text, is_list, is_numpy_text, tidy, tidy_texts
 from f1report.reading.vocabulary import INDEX, KNOWN, squash
 from f1report.text import quoted
 
 SAMPLE_ROWS, BATCH_ROWS = 1000, 1 << 16
-_NUMBERS = 1 << 20  # in a batch that holds nothing else
+_FIXED_CELLS = 1 << 20  # in a batch whose cells all have a fixed size
 T = TypeVar("T")
 Batch = dict[str, Any]  # column -> Arrow array
 Batches = Callable[[Sequence[str]], Iterable[Callable[[], Batch]]]  # each is parsed when called, in any thread
@@ -125,9 +125,9 @@ def row_count(batch: Batch) -> int:
 
 def in_memory(name: str, columns: Batch, **traits: Any) -> Table:
     def batches(wanted: Sequence[str]) -> Iterator[Callable[[], Batch]]:
-        # Text is worked on in several passes, which are quickest while it fits in the processor's cache.
-        numeric = all(pa.types.is_primitive(columns[column].type) for column in wanted)
-        rows = max(BATCH_ROWS, _NUMBERS // len(wanted)) if numeric and wanted else BATCH_ROWS
+        # Cells of varying size take several passes, which are quickest while they fit in the processor's cache.
+        fixed = all(pa.types.is_primitive(columns[c].type) or is_numpy_text(columns[c]) for c in wanted)
+        rows = max(BATCH_ROWS, _FIXED_CELLS // len(wanted)) if fixed and wanted else BATCH_ROWS
         for start in range(0, row_count(columns), rows):
             yield {column: columns[column][start : start + rows] for column in wanted}.copy
 

@@ -45,6 +45,7 @@ WRITERS = {
     "a.csv.zst": zstd,
     "a.parquet": pd.DataFrame.to_parquet,
     "categories.parquet": lambda table, path: table.astype({"y_true": "category"}).to_parquet(path),
+    "row_groups.parquet": lambda table, path: table.to_parquet(path, row_group_size=3),
     "a.feather": pd.DataFrame.to_feather,
     **{f"{orient}.json": as_json(orient=orient) for orient in ("records", "columns", "index", "split", "table")},
     "lists.json": lambda table, path: path.write_text(json.dumps(table.to_dict("list"))),
@@ -227,3 +228,19 @@ def test_a_misleading_suffix_gets_the_right_cause():
     np.savez("a.npz", y_true=[0], y_pred=[0])
     assert "numpy.save" in refusal(Path("a.npz"))
     assert "Add .gz" in refusal(write("a.csv", gzip.compress(b"y_true,y_pred")))
+
+
+@pytest.mark.parametrize("order", ["<", ">"])
+def test_numpy_text_past_the_first_batch(order, monkeypatch):
+    monkeypatch.setattr("f1report.reading.table._FIXED_CELLS", 2)
+    monkeypatch.setattr("f1report.reading.table.BATCH_ROWS", 2)
+    np.save("t.npy", np.array(["猫", "dog", "dog ", "猫", "é"], f"{order}U5"))
+    np.save("a.npy", np.array([["猫"], ["dog"], [""], ["dog"], ["é"]]))
+    assert outcomes(result(Path("a.npy"), truth_file="t.npy")) == {"dog": (1, 1, 1), "é": (1, 0, 0), "猫": (1, 0, 1)}
+
+
+def test_a_long_parquet_file_is_read_in_batches(monkeypatch):
+    monkeypatch.setattr("f1report.reading.formats.arrays._SMALL_PART", 0)
+    monkeypatch.setattr("f1report.reading.formats.arrays.BATCH_ROWS", 3)
+    SAMPLE.to_parquet("a.parquet")
+    assert outcomes(result(Path("a.parquet"))) == outcomes(result(SAMPLE))

@@ -1,5 +1,6 @@
 """Delimited text as people save and type it."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import f1report
+from f1report.reading.formats.dialect import Dialect
 from tests.helpers import frame, outcomes, refusal, result, write
 
 ROWS = ["1,cat,cat", "2,dog,dog", "3,dog,cat", "4,bird,bird", "5,cat,bird"]
@@ -223,3 +225,9 @@ def test_a_clean_file_loses_no_row(data, labels, separator, extra):
     table = table[data.draw(st.permutations(["y_true", "y_pred", *sorted(extra)]))]
     table.to_csv("a.csv", sep=separator, index=False)
     assert outcome(Path("a.csv")) == outcome(table)
+
+
+@given(st.lists(st.sampled_from(['"', '""', ";", "\n", "a", "b" * 61]), max_size=30).map("".join))
+def test_regular_quotes_are_those_that_enclose_whole_cells(text):
+    cell = r'("([^"]|"")*"|[^";\n]*)'
+    assert Dialect(";").is_regular(text.encode()) == bool(re.fullmatch(rf"{cell}([;\n]{cell})*", text))

@@ -1,6 +1,6 @@
 """Formats that keep their types: Parquet, Feather, NumPy arrays and frames."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,10 +8,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from f1report.reading.cells import numpy_text
 from f1report.reading.files import File
 from f1report.reading.formats.nested import chosen, flattened, to_array
 from f1report.reading.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Table, distinct_names, in_memory, row_count
 from f1report.reading.vocabulary import INDEX
+
+_Read = Callable[[list[int]], Iterable[Callable[[], Any]]]
+_SMALL_PART = 4 * BATCH_ROWS
 
 
 def read_parquet(file: File) -> Table:
@@ -27,8 +31,14 @@ def read_parquet(file: File) -> Table:
     # Text that repeats is stored as a dictionary, and is far quicker to read as one.
     texts = (f.name for f in (first.schema if first else ()) if f.type in (pa.string(), pa.large_string()))
     coded = [name for name in texts if names.count(name) == 1 and 2 * len(first[name].unique()) < len(first)]
-    table = _arrow(file, names, first, partial(read, rows=BATCH_ROWS, coded=coded))
-    return _with_range_index(table, whole.schema_arrow, whole.metadata.num_rows)
+    size = whole.metadata.num_rows
+
+    def deferred(positions: list[int]) -> Iterable[Callable[[], Any]]:
+        if 0 < size <= _SMALL_PART:  # decoded by whichever thread takes it, so a folder's parts go side by side
+            return [lambda: pa.concat_batches(list(read(positions, size, coded)))]
+        return _already_read(read(positions, BATCH_ROWS, coded))
+
+    return _with_range_index(_arrow(file, names, first, deferred), whole.schema_arrow, size)
 
 
 def read_feather(file: File) -> Table:
@@ -38,10 +48,14 @@ def read_feather(file: File) -> Table:
 
     schema = pa.ipc.open_file(file.seekable()).schema
     first = next(read(list(range(len(schema)))), None)
-    return _with_range_index(_arrow(file, schema.names, first, read), schema, rows=None)
+    return _with_range_index(_arrow(file, schema.names, first, lambda at: _already_read(read(at))), schema, rows=None)
 
 
-def _arrow(file: File, stored_names: list[str], first: Any, read: Callable[[list[int]], Iterator[Any]]) -> Table:
+def _already_read(batches: Iterable[Any]) -> Iterator[Callable[[], Any]]:
+    return (partial(lambda same: same, batch) for batch in batches)
+
+
+def _arrow(file: File, stored_names: list[str], first: Any, read: _Read) -> Table:
     """`first` is the first record batch, if any. `read` gives them all, for the columns at some positions."""
     names = distinct_names(stored_names)
 
@@ -53,8 +67,8 @@ def _arrow(file: File, stored_names: list[str], first: Any, read: Callable[[list
 
     def batches(columns: Sequence[str]) -> Iterator[Callable[[], Batch]]:
         positions = [p for p, head in enumerate(heads) if head.keys() & set(columns)]
-        for batch in read(positions):
-            yield partial(lambda batch: chosen(flat(positions, batch), columns), batch)
+        for decode in read(positions):
+            yield partial(lambda decode: chosen(flat(positions, decode()), columns), decode)
 
     return Table(file.name, {name: array for head in heads for name, array in head.items()}, batches)
 
@@ -94,7 +108,7 @@ def read_npy(file: File) -> Table:
         raise file.error(f"the array has the shape {array.shape}. It needs a label or a row of scores per example.")
     if array.dtype.names:
         return in_memory(file.name, {name: to_array(array[name]) for name in array.dtype.names})
-    values = to_array(array.ravel())
+    values = (numpy_text if array.dtype.kind == "U" else to_array)(array.ravel())
     if len(values) > len(array):
         return in_memory(file.name, {"scores": pa.FixedSizeListArray.from_arrays(values, array.shape[1])})
     return in_memory(file.name, {"label": values})

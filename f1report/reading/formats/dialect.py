@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from f1report.reading.formats import bits
+
 csv.field_size_limit(1 << 30)
 
 
@@ -79,24 +81,28 @@ class Dialect:
         """Does every quote open or close a whole cell? Arrow reads any other in silence, and may swallow rows."""
         if b'"' not in block:
             return True
-        data = np.frombuffer(b"\n" + block + b"\n", np.uint8)
-        quotes, edge = np.flatnonzero(data == ord('"')), np.zeros(256, bool)
-        edge[list(f'{self.delimiter}\n"'.encode())] = True
-        if len(quotes) % 2 or not (edge[data[quotes[::2] - 1]].all() and edge[data[quotes[1::2] + 1]].all()):
+        data = np.frombuffer(b"".join([b"\n", block, b"\n" * (64 - (len(block) + 1) % 64)]), np.uint8)
+        quote, line_end, separator = (bits.of(data == ord(mark)) for mark in ('"', "\n", self.delimiter))
+        inside, boundary = bits.odd_so_far(quote), line_end | separator
+        opening, closing = quote & inside, quote & ~inside
+        strays = (opening & ~bits.after(boundary | quote)) | (closing & ~bits.before(boundary | quote))
+        if strays.any() or inside[-1] >> 63:
             return False
-        before, after = data[quotes[::2] - 1], data[quotes[::2] + 1]
-        lone = edge[after] & (after != ord('"')) & (before != ord('"'))
-        return not ((self.delimiter in "\t " or lone.any()) and self._joins_rows(data, quotes))
+        may_be_plain = self.delimiter in "\t " or (opening & bits.after(boundary) & bits.before(boundary)).any()
+        return not (may_be_plain and (line_end & inside).any() and self._joins_rows(data))
 
     def is_unquoted(self, block: bytes) -> bool:
         """Is it tab-separated, with one whole row on each line?"""
         counts, lengths, _ = self._lines(np.frombuffer(b"\n" + block + b"\n", np.uint8))
         return self.delimiter == "\t" and self.separators > 0 and bool((counts[lengths > 1] == self.separators).all())
 
-    def _joins_rows(self, data: Any, quotes: Any) -> bool:
+    def _joins_rows(self, data: Any) -> bool:
         """Is there a line break inside quotes, between two lines that are each a whole row?"""
         counts, _, ends = self._lines(data)
-        whole, inside = counts == self.separators, np.searchsorted(quotes, ends[1:-1]) % 2 == 1
+        whole, inside = (
+            counts == self.separators,
+            np.searchsorted(np.flatnonzero(data == ord('"')), ends[1:-1]) % 2 == 1,
+        )
         return self.separators > 0 and bool((whole[:-1] & inside & whole[1:]).any())
 
     def _lines(self, data: Any) -> tuple[Any, Any, Any]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -64,7 +65,7 @@ class TextRows:
         """Whole rows: it does not end inside quotes."""
         pieces = [stream.read(BLOCK), stream.readline()]
         if any('"' in piece for piece in pieces):
-            quotes = sum(piece.count('"') for piece in pieces)
+            quotes = sum(int(np.count_nonzero(np.frombuffer(p.encode(), np.uint8) == ord('"'))) for p in pieces)
             while quotes % 2 and len(pieces) < _LONGEST_CELL and (line := stream.readline()):
                 pieces.append(line)
                 quotes += line.count('"')
