@@ -68,6 +68,8 @@ def model_parts(
     names = _names([_name(source, part, len(found) > 1) for source, parts in found.items() for part in parts], options)
     parts = [part for parts in found.values() for part in parts]
     if truth:
+        if not truth.truth.codes.any() and not options.multilabel:
+            raise InputError(f"{truth.title}: no row has a true label. Name the right column with --truth.")
         truth, *parts = with_matching_ids([truth, *parts])
     elif not options.unpaired:
         parts = with_matching_ids(parts)

@@ -244,3 +244,10 @@ def test_a_long_parquet_file_is_read_in_batches(monkeypatch):
     monkeypatch.setattr("f1report.reading.formats.arrays.BATCH_ROWS", 3)
     SAMPLE.to_parquet("a.parquet")
     assert outcomes(result(Path("a.parquet"))) == outcomes(result(SAMPLE))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("", "empty"), ('[{"label": 1},]', "wrong at ']'"), ('[{"label": tr', "cut off")]
+)
+def test_broken_json_gets_the_right_cause(text, cause):
+    assert cause in refusal(write("a.json", text))

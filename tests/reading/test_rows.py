@@ -82,6 +82,7 @@ def test_a_blank_line_is_a_missing_answer_when_the_files_line_up():
         ("label / a / b", "label / a / b / b", "2 rows and t.csv has 3"),
         ("id,label / x,a / y,b", "id,label / r1,a / r2,b", "no id in common"),
         (",label / 0,a / 1,b / 2,b", ",label / 7,a / 2,b / 5,b", "--id ''"),
+        ("id,label / 1,a / 2,b", "id,label / 1, / 2,", "t.csv: no row has a true label"),
         ("y_true,y_pred / b,a / a,b", "label / a / b", "different orders"),
     ],
 )

@@ -17,7 +17,7 @@ from f1report.reading.formats.nested import chosen, flattened, from_records, to_
 from f1report.reading.formats.text_rows import BLOCK
 from f1report.reading.table import Batch, Table, distinct_names, in_memory
 from f1report.reading.vocabulary import INDEX, squash
-from f1report.text import listing
+from f1report.text import listing, quoted
 
 
 def read_json(file: File, expected: Expected) -> Table:
@@ -36,7 +36,12 @@ def read_json(file: File, expected: Expected) -> Table:
 
 
 def _not_json(file: File, line: int, error: json.JSONDecodeError) -> InputError:
-    return file.error(f"line {line:,} is not valid JSON ({error.msg}). The file may be cut off.")
+    if not error.doc.strip():
+        return file.error("the file is empty.")
+    rest = error.doc[error.pos :].strip()
+    at_end = not rest or rest.isalnum() or rest in ("-", ".") or error.msg.startswith("Unterminated")
+    advice = "The file may be cut off" if at_end else f"It goes wrong at {quoted(rest[:20])}"
+    return file.error(f"line {line:,} is not valid JSON ({error.msg}). {advice}.")
 
 
 def _columns(data: Any, expected: Expected) -> Batch:
