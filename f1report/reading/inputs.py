@@ -119,7 +119,7 @@ def labelled(part: Part, options: Options, multilabel: bool, notes: list[str]) -
     if not multilabel:
         answers = None if part.answers is None else label_sets.as_one_label(part.answers)
         part = replace(part, truth=label_sets.as_one_label(part.truth), answers=answers)
-    elif label_sets.spaced_set(part.truth.categories.tolist()):
+    elif label_sets.spaced_set(part.truth.categories, asked=True) and not label_sets.has_separators(part.answers):
         answers = None if part.answers is None else label_sets.with_commas(part.answers)
         part = replace(part, truth=label_sets.with_commas(part.truth), answers=answers)
     missing = missing_texts(options)

@@ -61,3 +61,32 @@ def test_scores_and_flags_are_no_matrix():
         "y_true,logit_a,logit_b / a,3,1 / b,0,2",
     ):
         assert result(text)["models"][0]["rows"] == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("file,y_true,y_pred,size / a.jpg,a,a,120 / b.jpg,a,b,300 / c.jpg,b,b,250 / d.jpg,b,a,9", {}),
+        ("y_true,y_pred,age / 1,1,34 / 0,1,51 / 0,0,29 / 1,0,40", {}),
+        (f"y_true,y_pred,sample{PAIRS}", {"group": "sample"}),
+    ],
+)
+def test_an_ordinary_last_column_is_no_count(text, options):
+    assert result(text, **options)["models"][0]["rows"] == 4
+
+
+def test_a_size_for_each_segment():
+    sizes = ROWS.assign(site=["x", "y"] * 50).groupby(["site", "y_true", "y_pred"], as_index=False).size()
+    assert outcomes(result(sizes)) == EXPECTED
+
+
+def test_a_class_called_none_is_no_grand_total():
+    assert result("y_true,y_pred,n / None,None,4 / None,a,3 / a,None,2 / a,a,3")["models"][0]["rows"] == 12
+
+
+def test_rows_that_add_up_to_100():
+    text = "y_true,a,b / a,90,10 / b,20,80"
+    assert "--count count" in refusal(text)
+    assert result(text, count="count")["models"][0]["rows"] == 200
+    assert result(text, score=["a", "b"])["models"][0]["rows"] == 2
+    assert len(result("y_true,pred_1,pred_2 / 1,1,1 / 2,2,1 / 3,3,3")["models"]) == 2

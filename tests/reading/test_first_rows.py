@@ -130,3 +130,7 @@ def test_a_label_before_its_id():
 
 def test_labels_on_one_line_are_not_one_row():
     assert "no rows" in refusal(write("a.txt", "1,0,1,1"), truth_file=write("t.txt", "1,0,1,0"))
+
+
+def test_a_header_that_is_a_class_in_another_case():
+    assert both("y / Y / N / Y", "y / Y / N / N")["classes"] == ["N", "Y"]

@@ -188,6 +188,7 @@ def test_merged_cells_belong_to_every_row():
     "names",
     [
         ["1_baseline.csv", "2_finetuned.csv"],
+        ["checkpoint-10000.csv", "checkpoint-20000.csv"],
         ["bert/part-00000.csv", "roberta/part-00000.csv"],
         ["run1/part-0.csv", "run2/part-0.csv"],
         ["train-00000-of-00001.csv", "test-00000-of-00001.csv"],
@@ -200,7 +201,16 @@ def test_a_folder_that_is_not_one_whole_table(names):
     assert refusal(Path("runs")).startswith("runs: ")
 
 
-@pytest.mark.parametrize("name", ["part-m-0000{}", "preds-00000000000{}.csv", "2026/0{}/part-0.csv", "{}.csv.gz"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "part-m-0000{}",
+        "preds-00000000000{}.csv",
+        "2026-01-0{}/part-0.csv",
+        "test-0000{0}-of-00002-a09b{0}4b3ef{0}c3b56.csv",
+        "{}.csv.gz",
+    ],
+)
 def test_the_names_that_engines_give_parts(name):
     for number, rows in enumerate((SAMPLE[:8], SAMPLE[8:])):
         rows.to_csv(write(f"runs/{name.format(number)}", ""), index=False)

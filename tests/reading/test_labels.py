@@ -174,19 +174,28 @@ def test_other_gaps_that_no_model_predicts(gap):
     assert gap in result(f"{text} / {gap},{gap}")["classes"]
 
 
-@pytest.mark.parametrize("form", ['"{{{},{}}}"', '"[{}, {}]"', "{} {}"])
-def test_sets_in_braces_brackets_or_with_spaces(form):
-    one = form.replace(",{}", "").replace(", {}", "").replace(" {}", "")
+@pytest.mark.parametrize("form", ['"{{{},{}}}"', '"[{}, {}]"'])
+def test_sets_in_braces_or_brackets(form):
+    one = form.replace(",{}", "").replace(", {}", "")
     cells = [form.format("a", "b"), form.format("a", "c"), *map(one.format, "abc")]
     text = "y_true,y_pred / " + " / ".join(f"{cell},{cells[0]}" for cell in cells)
     assert "--multilabel" in refusal(text)
     assert outcomes(result(text, multilabel=True)) == {"a": (3, 2, 0), "b": (2, 3, 0), "c": (0, 0, 2)}
 
 
-def test_phrases_are_no_sets():
-    classes = ["very bad", "bad", "not so bad", "good", "very good"]
-    for options in ({}, {"multilabel": True}):
-        assert result(frame(classes, classes), **options)["classes"] == sorted(classes)
+def test_sets_with_spaces():
+    table = frame(["a b c", "a b", *"abc"], ["b a", "a", *"abc"])
+    assert "--multilabel" in refusal(table)
+    assert outcomes(result(table, multilabel=True)) == {"a": (3, 0, 0), "b": (2, 0, 1), "c": (1, 0, 1)}
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [["very bad", "bad", "not so bad", "good", "very good"], ["folk", "pop", "rock", "folk rock", "pop rock"]],
+)
+def test_phrases_are_no_sets(classes):
+    assert result(frame(classes, classes))["classes"] == sorted(classes)
+    assert result(frame(classes, [";".join(classes)] * 5), multilabel=True)["classes"] == sorted(classes)
 
 
 def test_lists_that_numpy_2_printed():
@@ -195,5 +204,6 @@ def test_lists_that_numpy_2_printed():
 
 def test_class_names_with_a_header():
     text = "y_true,y_pred / cat,0 / dog,1"
+    assert result("y_true,y_pred / 0,0 / 1,1", class_names=write("sizes.txt", "S / M"))["classes"] == ["M", "S"]
     assert "may be a header" in refusal(text, class_names=write("names.txt", "name / cat / dog"))
     assert value(result(text, class_names=write("names.csv", "id,name / 0,cat / 1,dog")), "accuracy") == 1

@@ -86,3 +86,14 @@ def test_a_label_that_only_late_rows_score():
 def test_the_logit_of_the_winning_label_ranks_no_class():
     table = pd.DataFrame({"y_true": [0, 1, 1, 0], "label": [0, 1, 1, 0], "score": [4.7, 4.6, 1.2, 2.5]})
     assert "roc_auc" not in result(table)["models"][0]["metrics"]
+
+
+def test_json_in_a_cell():
+    answers = [json.dumps({"label": label, "score": 0.9, "note": None}) for label in "ab"]
+    assert value(result(pd.DataFrame({"y_true": [*"ab"], "prediction": answers})), "accuracy") == 1
+
+
+def test_output_beside_the_answers_is_left_alone():
+    table = pd.DataFrame({"y_true": [0, 1, 1], "y_pred": [0, 1, 1], "raw": map(str, RANKED)})
+    assert value(result(table, examples=1, show="raw"), "accuracy") == 1
+    assert value(result(table, pred="raw"), "accuracy") == 2 / 3

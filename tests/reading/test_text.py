@@ -231,3 +231,22 @@ def test_a_clean_file_loses_no_row(data, labels, separator, extra):
 def test_regular_quotes_are_those_that_enclose_whole_cells(text):
     cell = r'("([^"]|"")*"|[^";\n]*)'
     assert Dialect(";").is_regular(text.encode()) == bool(re.fullmatch(rf"{cell}([;\n]{cell})*", text))
+
+
+@pytest.mark.parametrize("rare", ["zebra,horse", "zebra,", "5+,4"])
+def test_a_rare_class_that_was_missed_stays_at_either_end(rare):
+    rows = " / ".join((["1,1", "2,2", "1,2"] if rare[0] == "5" else ["a,a", "b,b", "a,b"]) * 60)
+    for text in (f"{rare} / {rows}", f"{rows} / {rare}"):
+        assert result(f"y_true,y_pred / {text}")["models"][0]["rows"] == 181
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "member,y_true,y_pred / Y,1,1 / N,2,2 / Y,1,2 / N,3,2",
+        "state,y_true,y_pred / TX,a,a / TN,c,c / CA,b,b / TX,a,b",
+        "y_true,prob_0,prob_1,prob_support / 0,.8,.1,.1 / 1,.1,.8,.1 / 0,.8,.1,.1 / support,.5,.2,.3",
+    ],
+)
+def test_values_that_sound_like_metrics_stay(text):
+    assert result(text)["models"][0]["rows"] == 4

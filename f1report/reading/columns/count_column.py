@@ -1,5 +1,8 @@
 """The column that says how many examples a row stands for."""
 
+import math
+
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -20,7 +23,7 @@ def count_column(table: Table, roles: Roles, options: Options) -> str | None:
     jobs = (*roles.scores, *roles.truth_flags, *roles.labels, *map(table.find, options.by))
     unnamed = ["0"] if table.columns[-1] == "0" else []  # what pandas calls the result of size()
     if not (found := [column for column in named(table.columns, COUNT) + unnamed if column not in jobs]):
-        return None if options.has_truth_file else _under_another_name(table, roles, jobs)
+        return None if options.has_truth_file else _under_another_name(table, roles, options)
     column, confirm = found[0], f"--count {quoted(found[0])}"
     keys = [c for c in table.columns if c not in (column, INDEX)]
     segments = [c for c in keys if c not in roles.labels]
@@ -37,27 +40,42 @@ def count_column(table: Table, roles: Roles, options: Options) -> str | None:
     return column
 
 
-def _under_another_name(table: Table, roles: Roles, jobs: tuple[str | None, ...]) -> str | None:
-    """A last column of whole numbers, in a table where true labels repeat but whole rows never do."""
+def _under_another_name(table: Table, roles: Roles, options: Options) -> str | None:
+    """A last column of numbers, in a table where true labels repeat but whole rows never do."""
     *keys, column = (c for c in table.columns if c != INDEX)
+    asked = (options.model, options.group, *options.by, *options.show, *options.where_columns)
+    jobs = (*roles.columns, *(table.find(name) for name in asked if name))
     cells, truth = table.sample(column), table.sample(roles.truth) if roles.truth else []
-    segments = [c for c in keys if c not in roles.labels]
-    if column in (*jobs, roles.id) or roles.scores or len(set(truth)) == len(truth) or len(set(cells)) < 2:
+    if column in jobs or roles.scores or len(set(truth)) == len(truth) or len(set(cells)) < 2:
         return None
-    amounts, sounds_right = list(map(as_count, cells)), sounds_like_a_count(column)
-    alone = len(cells) > 3 and set(segments) <= set(jobs)
-    shares = alone and all(map(is_fraction, cells)) and abs(numbers(pa.array(cells)).sum() - 1) < 0.01
-    wholes = None not in amounts and max(filter(None, amounts), default=0) > (1 if sounds_right else len(cells))
-    if not (shares or (wholes and (sounds_right or alone))):
-        return None
-    sampled = zip(*map(table.first_cells, keys), strict=True)
-    if _one_example_a_row(table, roles, segments) or len(set(sampled)) < len(cells) or _repeats(table, keys):
+    amounts = list(map(as_count, cells))
+    wholes = None not in amounts and max(filter(None, amounts), default=0) > 1
+    shares = all(map(is_fraction, cells)) and abs(numbers(pa.array(cells)).sum() - 1) < 0.01
+    if not (wholes or shares) or not _lists_combinations(table, roles, keys):
         return None
     if shares:
         raise table.error(f"{quoted(column)} looks like each pair’s share. Save their counts, or add --count ''.")
-    if not sounds_right or _measured(table, segments):
+    if sounds_like_a_count(column):
+        return column
+    if len(cells) > 3 and _peaks_where_right(table, roles, column):
         raise _ambiguous(table, column)
-    return column
+    return None
+
+
+def _lists_combinations(table: Table, roles: Roles, keys: list[str]) -> bool:
+    """Each occurs once. Ids and features make any rows differ, but then fill little of the grid of all values."""
+    rows = list(zip(*map(table.first_cells, keys), strict=True))
+    sizes = [len(set(values)) for values in zip(*rows, strict=True)]
+    segments = [size for key, size in zip(keys, sizes, strict=True) if key not in roles.labels]
+    dense = not segments or (2 * max(segments) <= len(rows) and 4 * len(rows) >= math.prod(sizes))
+    return dense and len(set(rows)) == len(rows) and not _repeats(table, keys)
+
+
+def _peaks_where_right(table: Table, roles: Roles, column: str) -> bool:
+    """As counts do, and ages or years do not."""
+    values = numbers(pa.array(table.first_cells(column)))
+    top = {table.first_cells(label)[int(np.nanargmax(values))] for label in roles.labels}
+    return len(top) == 1 and bool(np.nanmax(values) > max(3 * np.nanmin(values), len(values)))
 
 
 def _measured(table: Table, columns: list[str]) -> bool:

@@ -7,10 +7,11 @@ import pyarrow as pa
 
 from f1report.options import Options
 from f1report.reading import ids
-from f1report.reading.spelling import PLAINER_IDS, as_number, is_fraction
+from f1report.reading.spelling import PLAINER_IDS, as_number, is_fraction, shape
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import INDEX, KNOWN, ROW_NUMBER, id_rank, squash
 
+_FEW = 20  # rows
 _FIRST = 10  # columns that are tried as ids, whatever their names
 
 
@@ -64,7 +65,8 @@ def _has_key(other: Table, table: Table, column: str, options: Options) -> bool:
     opening = (
         other.columns[0] if other.columns[1:] and other.columns[0] != INDEX and column == table.columns[0] else None
     )
-    anywhere = other.columns[:_FIRST] if other.columns[1:] and as_number(ours[0]) is None else ()
+    telling = as_number(ours[0]) is None and (len(ours) > _FEW or not ours[0].isalpha())  # a few words may be classes
+    anywhere = other.columns[:_FIRST] if other.columns[1:] and telling else ()
     for theirs in (c for c in other.columns if c in (same_name, opening, *anywhere) or id_rank(c) in (0, 1)):
         # Beside a truth file, a wrong guess ends in a message.
         if _may_be_key(other, theirs) and (
@@ -77,10 +79,15 @@ def _has_key(other: Table, table: Table, column: str, options: Options) -> bool:
 
 
 def _mostly_in(cells: list[str], table: Table, column: str) -> bool:
-    """In any of their spellings. The first rows of long files need not overlap, so the rest are read too."""
+    """In any spelling. The first rows of long files need not overlap, so the rest are read if they look alike."""
     spellings = np.array([ids.keys(pa.array(list(map(form, cells[:50])))) for form in PLAINER_IDS])
     found = np.zeros(spellings.shape, bool)
-    for keys in table.scan([column], lambda batch: ids.keys(batch[column])):
+    theirs = table.sample(column, _FEW)
+    shapes = {shape(form(cell)) for cell in cells[:_FEW] for form in PLAINER_IDS}
+    hashes = len({*map(len, (*theirs, *cells[:_FEW]))}) == 1 and len(set(map(shape, theirs))) > 1
+    alike = hashes or not shapes.isdisjoint(map(shape, theirs))
+    batches = table.scan([column], lambda batch: ids.keys(batch[column])) if alike else [ids.keys(table.head[column])]
+    for keys in batches:
         found |= np.isin(spellings, keys[np.isin(keys, spellings)])
         if (found.mean(axis=1) >= 0.5).any():
             return True

@@ -59,7 +59,7 @@ def prediction_roles(
     outputs = replace(search, free=[column for column in free if column not in found]).outputs(pred, fractions)
     if truth and not elsewhere and squash(truth) not in TRUTH:
         others = [c for c in (*free, *truths) if c not in (truth, *found) and table.sample(c) != table.sample(truth)]
-        if pred and not options.truth and not truths[1:]:
+        if pred and not options.truth and not truths[1:] and (squash(truth) == "class" or squash(truth) not in EITHER):
             among_features = squash(truth) not in EITHER or (pred == "prediction_label" and bool(others[1:]))
             refuse_unrelated_truth(table, truth, pred, others, among_features)
             if squash(truth) not in EITHER:

@@ -32,8 +32,9 @@ def truth_file_roles(table: Table, tables: Sequence[Table], options: Options) ->
     if len(flags.keys() & shared) > 1 and not options.truth and set(found) <= set(flags):
         return Roles(row_id, truth_flags=flags)
     # Otherwise the only column, or the only one that the predictions have too, as in a Kaggle solution.
-    # Failing that, the only one that they lack, as when both files hold the features.
-    found = found or next((one for one in (free, [*shared], [c for c in free if c not in shared]) if len(one) == 1), [])
+    # PyCaret copies every feature, so there it is the only one that the predictions lack.
+    lacking = [c for c in free if c not in shared] if "predictionlabel" in theirs else []
+    found = found or next((one for one in (free, lacking, [*shared]) if len(one) == 1), [])
     if not found:
         raise not_found(table, "true labels", "--truth")
     truth = max(found, key=lambda column: holds_words(table, column))
@@ -63,7 +64,7 @@ def own_truth(table: Table, free: list[str], options: Options) -> tuple[list[str
     # H2O and tidymodels put their answers beside the data, where the target keeps its name. But any feature may hold
     # numbers, or yes and no.
     by_tool = {"predict", ".pred_class"} & set(free) and len(alike) == 1 and not any(map(_is_common, answers.classes))
-    if found := alike if by_tool else named(alike, ["y"]):
+    if found := alike if by_tool else named(alike, ["y", "references"]):
         return found, {}
     perhaps = f" (perhaps {listing(map(quoted, alike), 3)})" if alike else ""
     raise not_found(table, "true labels", f"--truth{perhaps}, or its file with --truth-file")

@@ -24,12 +24,12 @@ def open_table(source: Source, expected: Expected, sheet: str | None) -> Table:
         table = (
             _open(source.data, expected, sheet)
             if isinstance(source.data, File)
-            else with_plain_answers(read_frame(source.model, source.data))
+            else with_plain_answers(read_frame(source.model, source.data), expected)
         )
     if table.is_empty:
         advice = " If that line holds the labels, put each on a line of its own." * expected.headerless
         raise table.error(f"there are no rows below the header.{advice}" if table.head else "there are no rows.")
-    return table if expected.headerless else as_counts(table)
+    return as_counts(table, expected)
 
 
 def _open(file: File, expected: Expected, sheet: str | None) -> Table:
@@ -49,7 +49,7 @@ def _open(file: File, expected: Expected, sheet: str | None) -> Table:
     }
     reader = next((r for suffixes, r in readers.items() if file.suffix in suffixes), None)
     with explained(file.name):
-        table = with_plain_answers(reader(file) if reader else read_delimited(file, expected))
+        table = with_plain_answers(reader(file) if reader else read_delimited(file, expected), expected)
     return replace(table, batches=partial(_explained_batches, file.name, table.batches))
 
 

@@ -15,7 +15,8 @@ from f1report.reading.spelling import natural_order, shape
 from f1report.reading.table import SAMPLE_ROWS, Batch, Table, row_count
 from f1report.text import listing, quoted
 
-_PART = re.compile(r"(?i)(data|chunk|shard|batch)?[._-]?\d|.*\d{5}")
+_PART = re.compile(r"(?i)(data|chunk|shard|batch)?[._-]?\d|.*(?<!\d)000\d\d")
+_HASH = re.compile(r"[0-9a-f]{8}[0-9a-f-]*")
 _SURELY_A_PART = re.compile(r"(?i)part[._-]?([mr]-)?\d|[0-9a-f-]{32}")
 _OF = re.compile(r".*-\d+-of-(\d+)")
 
@@ -50,9 +51,9 @@ def _part_files(folder: File) -> list[File]:
     """Files or subfolders with names of their own are more likely models or splits, which must not be pooled."""
     files = sorted(folder.parts(), key=lambda file: natural_order(file.name))
     paths = [file.path.relative_to(folder.path) for file in files]
-    places = {tuple(re.sub(r"=.*|^\d+$", "", piece) for piece in path.parent.parts) for path in paths}
-    names = {shape(path.name) if _PART.match(path.name) else None for path in paths}
-    alike = all(_SURELY_A_PART.match(path.name) for path in paths) or (len(names) == 1 and None not in names)
+    places = {tuple(re.sub(r"=.*|^[\d-]+$", "", piece) for piece in path.parent.parts) for path in paths}
+    numbered_alike = len({shape(_HASH.sub("0", path.name)) for path in paths}) == 1 and _PART.match(paths[0].name)
+    alike = numbered_alike or all(_SURELY_A_PART.match(path.name) for path in paths)
     if len({file.suffix for file in files}) != 1 or len(places) > 1 or not alike:
         held = f"{listing(path.as_posix() for path in paths)}. Name the files themselves" if files else "none"
         raise folder.error(

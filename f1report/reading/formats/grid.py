@@ -18,16 +18,19 @@ _CONTENT = {"id": "an id", "label": "a label", "score": "a score"}
 
 
 class Expected(NamedTuple):
-    """What helps to tell a header from data."""
+    """What the options say of a table, which helps to tell its header and its layout."""
 
     names: frozenset[str]
     headerless: bool  # a file of bare labels makes sense only beside a truth file
+    chosen: frozenset[str] = frozenset()  # the columns named by --pred and --score
+    counted: bool = False  # by --count
     first_is_data: bool | None = None  # once a doubt about the first row is settled
 
     @staticmethod
     def given(options: Options) -> "Expected":
         named = (options.truth, options.id, options.model, *options.pred, *options.score)
-        return Expected(KNOWN | {squash(name) for name in named if name}, options.has_truth_file)
+        names, chosen = (frozenset(squash(n) for n in some if n) for some in (named, (*options.pred, *options.score)))
+        return Expected(KNOWN | names, options.has_truth_file, chosen, bool(options.count))
 
 
 @dataclass(frozen=True)

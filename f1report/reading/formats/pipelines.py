@@ -4,6 +4,7 @@ A CSV file holds these as Python printed them, and pandas may have spread a rank
 """
 
 import ast
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,9 +14,11 @@ from typing import Any
 import pyarrow as pa
 
 from f1report.reading.cells import is_list
+from f1report.reading.formats.grid import Expected
 from f1report.reading.formats.nested import chosen, to_array
 from f1report.reading.spelling import as_number, list_items
 from f1report.reading.table import SAMPLE_ROWS, Batch, Table
+from f1report.reading.vocabulary import PREDICTION, SCORE, class_column, squash
 from f1report.text import quoted
 
 Scored = dict[str, float]  # one row: label -> score
@@ -51,8 +54,8 @@ class _Ranking:
         return {f"score_{label}": pa.array([row.get(label) for row in rows], pa.float64()) for label in self.classes}
 
 
-def with_plain_answers(table: Table) -> Table:
-    for ranking in _rankings(table):
+def with_plain_answers(table: Table, expected: Expected) -> Table:
+    for ranking in _rankings(table, expected.chosen):
         table = _replaced(table, ranking)
     return table
 
@@ -74,11 +77,15 @@ def _replaced(table: Table, ranking: _Ranking) -> Table:
     return replace(table, head=kept | {names[name]: array for name, array in made.items()}, batches=batches)
 
 
-def _rankings(table: Table) -> list[_Ranking]:
+def _rankings(table: Table, asked: frozenset[str]) -> list[_Ranking]:
     sources = [source for column in table.columns if (source := _source(table, column))]
+    plain = set(table.columns).difference(*sources)
+    if asked or any(squash(c) in (*PREDICTION, *SCORE) or "prob" in class_column(c)[0] for c in plain):
+        # The answers are elsewhere, so this may be another model's output, such as a language detector's.
+        sources = [source for source in sources if squash(source[0]) in (asked or PREDICTION)]
     if not sources:
         return []
-    if sources[1:] and not all(_RANK.fullmatch(source[0]) for source in sources):  # a column for each model
+    if asked or (sources[1:] and not all(_RANK.fullmatch(source[0]) for source in sources)):  # a column for each model
         names = [source[0].removesuffix(".labels") for source in sources]
         return [_Ranking([source], name, f"{name}.score") for source, name in zip(sources, names, strict=True)]
     ranking = _Ranking(sources)
@@ -116,7 +123,8 @@ def _scored(cell: Any, *scores: Any) -> Scored:
         return {str(label): float(value) for label, value in pairs if label is not None and value is not None}
     if isinstance(cell, str) and _PRINTED.match(cell):
         try:
-            cell = ast.literal_eval(re.sub(r"\}\s+\{", "}, {", cell))  # NumPy leaves out the commas
+            text = re.sub(r"\}\s+\{", "}, {", cell)  # NumPy leaves out the commas
+            cell = json.loads(text) if text.lstrip("[").startswith('{"') else ast.literal_eval(text)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return {}
     if isinstance(cell, list):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -90,9 +91,8 @@ class TextRows:
             )
             batch = {column: one_array(table[names[p]]) for column, p in positions.items()}
             overflow = any(any(table[names[p]].unique().to_pylist()) for p in spare)
-            quotes_left = not regular and any(pc.any(pc.starts_with(cells, '"')).as_py() for cells in batch.values())
-            if not (self.dialect.delimiter == " " or overflow or quotes_left):
-                return batch
+            if self.dialect.delimiter != " " and not overflow:
+                return batch if regular else {column: _without_quotes(cells) for column, cells in batch.items()}
         except pa.ArrowInvalid:
             pass  # rows of uneven length, which the csv module can tell apart and name
         return as_columns(list(self._typed_rows(io.StringIO(block.decode()), start)), positions)
@@ -141,3 +141,9 @@ class TextRows:
         with self.file.text() as stream:
             line += sum(stream.read(min(BLOCK, start - at)).count("\n") for at in range(0, start, BLOCK))
         return self.file.error(f"line {line:,} {fault}")
+
+
+def _without_quotes(cells: Any) -> Any:
+    """Those around a whole cell, in a block that was split without regard to quotes."""
+    enclosed = pc.and_(pc.starts_with(cells, '"'), pc.ends_with(pc.utf8_slice_codeunits(cells, 1), '"'))
+    return pc.if_else(enclosed, pc.replace_substring(pc.utf8_slice_codeunits(cells, 1, -1), '""', '"'), cells)

@@ -42,7 +42,7 @@ def _lines(text: str) -> list[str] | dict[str, str]:
     indexed = [re.fullmatch(r"\s*(-?\d+)\s*(?:\t|[,;:](?!\d))(.*)", line) for line in lines if line.strip()]
     if all(indexed) or (all(indexed[1:]) and indexed[2:]):  # the first may be a header
         return {found[1]: found[2] for found in indexed if found}
-    if re.fullmatch(r"(class|label|category)?(e?s)?(names?)?", squash(lines[0])) and lines[0].strip():
+    if re.fullmatch(r"(class|label|category)?names?|class(es)?|labels?|categor(y|ies)", squash(lines[0])):
         raise InputError(
             f"--class-names starts with {quoted(lines[0])}, which may be a header. Remove that line, or write each "
             "class’s index and a tab before its name."

@@ -77,7 +77,7 @@ def _split(cell: str) -> list[str]:
     return [spelled(piece.strip()) for piece in _SEPARATORS.split(cell) if piece.strip()]
 
 
-def spaced_set(cells: Iterable[str]) -> str | None:
+def spaced_set(cells: Iterable[str], asked: bool = False) -> str | None:
     """An example, if the cells are sets with spaces between their labels, as on Kaggle, and not phrases."""
     sets = {cell: cell.split() for cell in cells if cell}
     joined = [cell for cell, words in sets.items() if words[1:]]
@@ -86,7 +86,13 @@ def spaced_set(cells: Iterable[str]) -> str | None:
     words = {word for own in sets.values() for word in own}
     of_labels = [cell for cell in joined if all(word in sets for word in sets[cell])]
     combined = len(sets) > 1.5 * len(words) and len({len(own) for own in sets.values()}) > 2
-    return joined[0] if combined else of_labels[0] if 2 * len(of_labels) >= len(joined) else None
+    # Two classes often name a third, as in North East, but three seldom do.
+    made_of_labels = 2 * len(of_labels) >= len(joined) and (asked or any(len({*sets[c]}) > 2 for c in of_labels))
+    return joined[0] if combined else of_labels[0] if made_of_labels else None
+
+
+def has_separators(cells: pd.Categorical | None) -> bool:
+    return cells is not None and any(map(_SEPARATORS.search, cells.categories.tolist()))
 
 
 def with_commas(cells: pd.Categorical) -> pd.Categorical:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from f1report import limits
 from f1report.predictions import Flags, Floats
-from f1report.reading.cells import GAPS
 from f1report.reading.columns.roles import Roles
 from f1report.reading.rows.parts import all_of
 from f1report.reading.spelling import as_count
@@ -32,7 +31,7 @@ def without_margins(
         return data
     amounts = np.nan_to_num(_amounts(labels[column])) * (True if data is None else data)
     # SQL's ROLLUP leaves a label out of its subtotals, and all of them out of its grand total.
-    gaps = {side: np.asarray(labels[side].isin(["", *GAPS])) for side in sides}
+    gaps = {side: np.asarray(labels[side].isin(["", "NULL", "null", "\\N"])) for side in sides}
     unlabelled, margins = all_of(*gaps.values()), np.zeros(len(amounts), bool)
     grand_total = amounts[unlabelled].max(initial=0)
     for side in sides:

@@ -14,7 +14,7 @@ from f1report.reading.rows.loading import Columns
 from f1report.reading.rows.margins import Cells, Margins, is_figure
 from f1report.reading.rows.parts import all_of
 from f1report.reading.table import Table
-from f1report.reading.vocabulary import EITHER, PREDICTION, SUMMARIES, TOTAL, TOTALS, TRUTH, is_summary, squash
+from f1report.reading.vocabulary import EITHER, PREDICTION, SUMMARIES, TOTAL, TOTALS, TRUTH, squash
 from f1report.text import plural
 
 _FOOT, _HEAD = 40, 2  # rows
@@ -166,6 +166,6 @@ class _AmongLabels:
             return bool(said) and label not in self.answers and not answered
         if row in self.subtotals and figures and re.search(r"(?i)sub|grand", opening):  # a segment may be called Total
             return True
-        return (
-            opening not in (label, *said) and is_summary(opening) and self._is_rare(label) and (figures or not answered)
-        )
+        summary = TOTAL.fullmatch(opening) or opening.casefold().rstrip(":") in SUMMARIES
+        unusual = summary and opening not in (label, *said) and not self.margins.opens_many_rows(cells)
+        return bool(unusual) and self._is_rare(label) and (figures or not answered)

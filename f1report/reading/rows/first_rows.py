@@ -11,7 +11,7 @@ from f1report.reading.cells import frequencies
 from f1report.reading.formats.headerless import is_numbering
 from f1report.reading.rows.joining import SHORTENINGS
 from f1report.reading.rows.parts import Part
-from f1report.reading.spelling import Matcher
+from f1report.reading.spelling import spelled
 from f1report.reading.table import Doubt, Table
 from f1report.reading.vocabulary import NAME_WORDS, sounds_like_a_name
 from f1report.text import quoted
@@ -31,7 +31,7 @@ class _Side:
 
     def holds(self, cells: list[str]) -> bool:
         """Has any other row the same label or id?"""
-        if Matcher(self.labels).find(cells[-1]) is not None:
+        if spelled(cells[-1]) in map(spelled, self.labels):
             return True
         return len(cells) > 1 and self.part.ids is not None and ids.keys(pa.array(cells[:1]))[0] in self.part.ids
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from f1report.reading.spelling import Matcher, as_code, list_items, shape
 from f1report.reading.table import Table
-from f1report.reading.vocabulary import NAME_WORDS, REMARK, TOTAL, UNIT, is_summary
+from f1report.reading.vocabulary import NAME_WORDS, REMARK, TOTAL, UNIT, class_column, is_summary, squash
 
 Cells = dict[str, str]
 _UNLIKELY, _FEW = 0.002, 0.05
@@ -35,6 +35,11 @@ class Margins:
         said = (cells[other] for other in self.others)
         return self._recurs(self.counts, cells[self.main]) and all(self._recurs(self.answers, one) for one in said)
 
+    def opens_many_rows(self, cells: Cells) -> bool:
+        """Is its first cell an ordinary value there, such as the N of yes and no?"""
+        column = next(column for column, cell in cells.items() if cell)
+        return self.table.sample(column).count(cells[column]) > max(1, self.blocks)
+
     def foot(self, rows: Sequence[Cells]) -> int:
         """How many of the rows, which are given from the bottom up, lie below the data."""
         found, unbroken = 0, True
@@ -60,7 +65,7 @@ class Margins:
         typed = (UNIT.fullmatch(cell) or cell.casefold() == "name" for cell in cells.values() if cell)
         plain_word = label.casefold() in NAME_WORDS and self._new_labels > _FEW
         units = odd_one_out and bool(UNIT.fullmatch(label)) and all(typed) and not plain_word
-        return wordy or units or (self._is_foreign(cells) and self._foreign_rows_are_unlikely)
+        return wordy or units or (self._is_foreign(cells) and self._is_out_of_place(cells))
 
     def _is_footer(self, cells: Cells) -> bool:
         label, said = cells[self.main], [cells[other] for other in self.others]
@@ -73,21 +78,30 @@ class Margins:
         if not self._is_foreign(cells) or len(cells) == 1:
             return False
         remark = REMARK.fullmatch(label) and (not rest or (self.has_truth and ": " in label))
-        named_figure = self._is_tally(cells) and not is_figure(label) and self._new_labels < 0.3
-        return bool(remark or named_figure or self._foreign_rows_are_unlikely)
+        named_figure = self._is_tally(cells) and label[:1].isalpha() and self._new_labels < 0.3
+        return bool(remark or named_figure or (len(rest) <= len(said) and self._is_out_of_place(cells)))
 
     def _is_summary(self, cells: Cells, word: str) -> bool:
         """Any such word may be an id or a class too, with a score beside it."""
         if word != cells[self.main] and word in (cells[other] for other in self.others):
             return is_figure(cells[self.main]) and not self._is_class(cells[self.main]) and not self._is_answer(word)
         if word != cells[self.main]:
-            return not self._is_class(cells[self.main]) or not all(self._is_answer(cells[o]) for o in self.others)
+            whole = self._is_class(cells[self.main]) and all(self._is_answer(cells[other]) for other in self.others)
+            return not whole and not self.opens_many_rows(cells)
+        if squash(word) in (squash(label) for prefix, label in map(class_column, cells) if prefix or not self.others):
+            return False
         if TOTAL.fullmatch(word) or word == "All":
             return self._is_new(cells)
         among_numbers = sum(map(is_figure, self.counts)) > 1
         beside_a_figure = self._agree and any(is_figure(cells[other]) for other in self.others)
         among_recurring = not self.others and sum(map(self._is_class, self.counts)) > 1 and self._new_labels < _FEW
         return not self._is_class(word) and (among_numbers or beside_a_figure or among_recurring)
+
+    def _is_out_of_place(self, cells: Cells) -> bool:
+        """A phrase among classes that are single words. A rare class that a model got wrong must never pass for one."""
+        label = cells[self.main]
+        phrase = " " in label and not any(" " in other for other in self.counts if self._is_class(other))
+        return (phrase or is_summary(label)) and self._foreign_rows_are_unlikely
 
     def _is_aside(self, cells: Cells) -> bool:
         """No data, if an empty row sets it apart."""
@@ -99,7 +113,7 @@ class Margins:
 
     def _is_sum_of_ones(self, label: str, said: list[str]) -> bool:
         ones = self.counts.get("1", 0)
-        fits = set(self.counts) == {"0", "1", label} and label == str(ones) and ones >= _FEWEST_SUMMED
+        fits = set(self.counts) == {"0", "1", label} and label.isdecimal() and min(int(label), ones) >= _FEWEST_SUMMED
         return fits and self.counts[label] == 1 and bool(said) and not {"0", "1"} & {*said}
 
     def _is_new(self, cells: Cells) -> bool:
@@ -126,13 +140,10 @@ class Margins:
         return bool(text) and counts.get(text, 0) > max(2, self.blocks)
 
     def _has_id(self, cells: Cells) -> bool:
-        return self.id_column is not None and shape(cells[self.id_column]) in self._id_shapes
-
-    @cached_property
-    def _id_shapes(self) -> set[str]:
-        """Of the ids that hold a number."""
-        shapes = list(map(shape, self.table.sample(self.id_column or "")))
-        return {one for one in set(shapes) if "0" in one and shapes.count(one) > 1}
+        """One that holds a number, as no word of a footer does."""
+        own = cells[self.id_column] if self.id_column else ""
+        shapes = list(map(shape, self.table.sample(self.id_column or "", 20))) if own else []
+        return "0" in shape(own) and not is_summary(own) and (" " not in own or shapes.count(shape(own)) > 1)
 
     @cached_property
     def _among_labels(self) -> Matcher:
