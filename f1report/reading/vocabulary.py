@@ -44,7 +44,7 @@ SUMMARIES = ("sum", "average", "avg", "mean", "overall", "all", "count", "accura
 TOTAL = re.compile(rf"(?i)(.+ )?({'|'.join(TOTALS)})( (rows|count|\(.*\)))?:?")
 _METRIC = re.compile(
     rf"(?i)((macro|micro|weighted|balanced|roc|true|false|number of|no\.?)[ _-])?({'|'.join(SUMMARIES)}|f1?[ _-]?score"
-    r"|auc|mcc|kappa|specificity|sensitivity|support|[tf][pn]|(in)?correct|wrong|errors?( rate)?|rows|n"
+    r"|auc|mcc|kappa|specificity|sensitivity|support|(?-i:[TF][PN])|(in)?correct|wrong|errors?( rate)?|rows|n"
     r"|(?<=e )(posi|nega)tives?)[ :=%]*"
 )
 _TYPES = "units?|str(ing)?|object|bool(ean)?|n?(var)?char|nullable|numeric|discrete|category|class|label"
@@ -70,7 +70,8 @@ _TRUE_LABEL = re.compile(r"(?:y[ _.]?)?(?:true|truth|actual|gold)[ _.:-](.+)|(.+
 # Words that name a column of labels, though not whether they are the true ones.
 NAME_WORDS = _names(
     "label class pred predicted prediction target truth category categories species answer outcome result output "
-    "response guess value type name tag topic intent sentiment emotion diagnosis status grade language genre rating"
+    "response guess value type name tag topic intent sentiment emotion diagnosis status grade language genre rating "
+    "quality survived"
 )
 _COUNTED = "rows?|records?|cases?|examples?|samples?|items?|obs"
 _COUNT = re.compile(

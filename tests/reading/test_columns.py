@@ -180,7 +180,7 @@ def test_a_truth_called_y():
 
 @pytest.mark.parametrize("options", [{}, {"truth": "label"}])
 def test_a_confidence_is_not_read_as_a_score_while_the_answers_go_unused(options):
-    assert "'sentiment' hold classes" in refusal("label,sentiment,score / 1,1,0.9 / 0,0,0.8 / 1,0,0.7", **options)
+    assert "'sentiment' holds classes" in refusal("label,sentiment,score / 1,1,0.9 / 0,0,0.8 / 1,0,0.7", **options)
 
 
 def test_a_row_for_every_class():
@@ -202,3 +202,16 @@ def test_columns_that_the_first_rows_do_not_show():
     late = pd.DataFrame({"y_true": truth, "pred_old": truth, "pred_new": [None] * 1200 + ["a", "c"]})
     assert [model["name"] for model in result(late)["models"]] == ["pred_old", "pred_new"]
     assert value(result(pd.get_dummies(truth, dtype=int).assign(y_true=truth)), "accuracy") == 1
+
+
+def test_a_feature_that_both_files_have_is_not_the_truth():
+    truth = write("t.csv", "region,cover / N,a / S,b / N,b")
+    assert outcomes(result("region,pred / N,a / S,a / N,b", truth_file=truth)) == EXPECTED
+    assert "--truth" in refusal("pred / 0 / 1", truth_file=write("t.csv", "member,churn / 0,yes / 1,no"))
+    assert result("fold,label / 0,1 / 1,0", truth_file=write("t.csv", "fold,label / 0,1 / 1,1"))["task"] == "binary"
+
+
+def test_answers_under_another_name_beside_a_truth_file():
+    pred, truth = "id,spam,score / 1,1,0.9 / 2,0,0.8", write("t.txt", "1,1 / 2,0")
+    assert "'spam' holds classes" in refusal(pred, truth_file=truth)
+    assert value(result(pred, truth_file=truth, pred="spam"), "accuracy") == 1

@@ -65,7 +65,7 @@ def test_what_nothing_settles():
 @pytest.mark.parametrize("suffix", ["csv", "txt"])
 def test_long_files_settle_it_themselves(suffix):
     labels = " / ".join(["dog", "fox"] * 600)
-    assert both(f"Tier / {labels}", f"Tier / {labels}", suffix)["classes"] == ["dog", "fox"]
+    assert both(f"tier / {labels}", f"tier / {labels}", suffix)["classes"] == ["dog", "fox"]
     late = f"cat / {labels} / cat"
     assert outcomes(both(late, late, suffix))["cat"] == (2, 0, 0)
 
@@ -87,7 +87,7 @@ def test_workbooks_too():
 @given(
     st.sampled_from([["cat", "dog", "fox"], [0, 1, 2]]),
     st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), max_size=5),
-    st.tuples(*[st.sampled_from([False, True, ["Tier"], ["species"], ["label"]])] * 2),
+    st.tuples(*[st.sampled_from([False, True, ["tier"], ["Tier"], ["species"], ["label"]])] * 2),
 )
 def test_no_first_row_is_misread(classes, rows, headers):
     truth, pred = ([classes[code] for code in codes] for codes in zip(*rows, (0, 0), (1, 1), (2, 2), strict=True))

@@ -49,15 +49,17 @@ def _under_another_name(table: Table, roles: Roles, options: Options) -> str | N
     if column in jobs or roles.scores or len(set(truth)) == len(truth) or len(set(cells)) < 2:
         return None
     amounts = list(map(as_count, cells))
-    wholes = None not in amounts and max(filter(None, amounts), default=0) > 1
+    numbering = amounts == list(range(1, len(cells) + 1))
+    wholes = None not in amounts and max(filter(None, amounts), default=0) > 1 and not numbering
     shares = all(map(is_fraction, cells)) and abs(numbers(pa.array(cells)).sum() - 1) < 0.01
     if not (wholes or shares) or not _lists_combinations(table, roles, keys):
         return None
     if shares:
         raise table.error(f"{quoted(column)} looks like each pair’s share. Save their counts, or add --count ''.")
-    if sounds_like_a_count(column):
+    named_so, peaks = sounds_like_a_count(column), _peaks_where_right(table, roles, column)
+    if named_so and peaks:
         return column
-    if len(cells) > 3 and _peaks_where_right(table, roles, column):
+    if named_so or (peaks and len(cells) > 3):
         raise _ambiguous(table, column)
     return None
 
@@ -75,7 +77,7 @@ def _peaks_where_right(table: Table, roles: Roles, column: str) -> bool:
     """As counts do, and ages or years do not."""
     values = numbers(pa.array(table.first_cells(column)))
     top = {table.first_cells(label)[int(np.nanargmax(values))] for label in roles.labels}
-    return len(top) == 1 and bool(np.nanmax(values) > max(3 * np.nanmin(values), len(values)))
+    return len(top) == 1 and bool(np.nanmax(values) >= 3 * np.nanmin(values))
 
 
 def _measured(table: Table, columns: list[str]) -> bool:

@@ -61,12 +61,12 @@ def _may_be_key(table: Table, column: str) -> bool:
 
 def _has_key(other: Table, table: Table, column: str, options: Options) -> bool:
     """With the same values. Numbers meet by chance, so they also need one name, an id's name or the first place."""
+    if not other.columns[1:]:  # a lone column holds labels
+        return False
     ours, same_name = table.sample(column), other.find(column)
-    opening = (
-        other.columns[0] if other.columns[1:] and other.columns[0] != INDEX and column == table.columns[0] else None
-    )
+    opening = other.columns[0] if other.columns[0] != INDEX and column == table.columns[0] else None
     telling = as_number(ours[0]) is None and (len(ours) > _FEW or not ours[0].isalpha())  # a few words may be classes
-    anywhere = other.columns[:_FIRST] if other.columns[1:] and telling else ()
+    anywhere = other.columns[:_FIRST] if telling else ()
     for theirs in (c for c in other.columns if c in (same_name, opening, *anywhere) or id_rank(c) in (0, 1)):
         # Beside a truth file, a wrong guess ends in a message.
         if _may_be_key(other, theirs) and (

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from f1report.errors import InputError
 from f1report.options import Options
 from f1report.reading.columns.score_columns import ScoreColumns
-from f1report.reading.spelling import as_number, list_items, spelled
+from f1report.reading.spelling import Matcher, as_number, list_items, spelled
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import INDEX, KNOWN, squash
 from f1report.text import listing, quoted
+
+_CANDIDATES = 200  # columns
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,16 @@ def free_columns(table: Table, row_id: str | None, options: Options) -> list[str
 
 def first_labels(table: Table, column: str) -> set[str]:
     return {label for cell in set(table.sample(column)) for label in list_items(cell) or [spelled(cell)]}
+
+
+def holding_classes(table: Table, columns: list[str], classes: Matcher) -> list[str]:
+    """The columns whose cells are mostly classes, and not all the same one."""
+    found = []
+    for column in columns[-_CANDIDATES:]:
+        codes = list(map(classes.find, table.sample(column, 100)))
+        if 2 * codes.count(None) < len(codes) and len(set(codes) - {None}) > 1:
+            found.append(column)
+    return found
 
 
 def holds_words(table: Table, column: str) -> bool:

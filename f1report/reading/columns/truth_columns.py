@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from f1report.options import Options
-from f1report.reading.columns.guesses import holding_classes
 from f1report.reading.columns.id_column import id_column
 from f1report.reading.columns.roles import (
     Roles,
     first_labels,
     free_columns,
+    holding_classes,
     holds_words,
     kaggle_usage,
     named,
@@ -29,17 +29,25 @@ def truth_file_roles(table: Table, tables: Sequence[Table], options: Options) ->
     shared = {c: label for c in free if squash(label := true_label(c) or c) in theirs}
     flags = {c: true_label(c) or c for c in free if holds_flags(table, c)}
     found = [table.require(options.truth, "--truth")] if options.truth else named(free, TRUTH) or named(free, EITHER)
-    if len(flags.keys() & shared) > 1 and not options.truth and set(found) <= set(flags):
+    among_labels = set(found) <= set(flags) and len(flags) > 2 * len(found)  # one of several may be called "target"
+    if len(flags.keys() & shared) > 1 and not options.truth and among_labels:
         return Roles(row_id, truth_flags=flags)
-    # Otherwise the only column, or the only one that the predictions have too, as in a Kaggle solution.
-    # PyCaret copies every feature, so there it is the only one that the predictions lack.
-    lacking = [c for c in free if c not in shared] if "predictionlabel" in theirs else []
-    found = found or next((one for one in (free, lacking, [*shared]) if len(one) == 1), [])
+    found = found or (free if len(free) == 1 else _unnamed_truth(table, free, [*shared], tables))
     if not found:
         raise not_found(table, "true labels", "--truth")
     truth = max(found, key=lambda column: holds_words(table, column))
     refuse_regression(table, truth, options)
     return Roles(row_id, truth, twins=twins("--truth", truth, found))
+
+
+def _unnamed_truth(table: Table, free: list[str], shared: list[str], tables: Sequence[Table]) -> list[str]:
+    """The one column with the predicted classes. Else the one that the predictions share, as in a Kaggle solution."""
+    said = [(other, column) for other in tables if other is not table for column in named(other.columns, PREDICTION)]
+    alike = holding_classes(table, free, Matcher(set().union(*(first_labels(*column) for column in said))))
+    if alike and all(map(_is_common, labels := first_labels(table, alike[0]))):  # any feature may hold those
+        alike = [column for column in free if column in alike or len(first_labels(table, column)) == len(labels)]
+    found = alike if alike or not all(holds_scores(*column) for column in said) else shared
+    return found if len(found) == 1 else []
 
 
 def named_truth(table: Table, free: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Checks on what a model answered, and an account of the answers that are no class."""
 
 from collections.abc import Callable
+from operator import eq
 
 import numpy as np
 import pandas as pd
@@ -8,10 +9,10 @@ import pandas as pd
 from f1report.errors import InputError
 from f1report.predictions import Ints, Scores
 from f1report.reading.cells import GAPS
-from f1report.reading.columns.guesses import holding_classes
+from f1report.reading.columns.roles import holding_classes
 from f1report.reading.labels.classes import Classes, Frequencies
 from f1report.reading.rows.parts import Part
-from f1report.reading.spelling import as_number
+from f1report.reading.spelling import as_code, as_number
 from f1report.reading.vocabulary import INDEX
 from f1report.text import listing, quoted
 
@@ -65,9 +66,15 @@ def refuse_copy_of_truth(part: Part, column: str, truth: Ints, scores: Scores | 
     """For a column such as `label` that has every answer right."""
     table, confirm = part.table, f"confirm with --pred {quoted(column)}"
     unused = [other for other in table.columns if other not in part.used and other != INDEX]
-    if rivals := [
-        c for c in holding_classes(table, unused, classes.matcher) if table.sample(c) != table.sample(column)
-    ]:
+    right = list(map(classes.matcher.find, table.first_cells(column)))
+    # Any feature may hold 0 and 1, so numbers must also follow the truth.
+    least = 0.6 if all(as_code(name) is not None for name in classes.names) else 0
+    rivals = [
+        other
+        for other in holding_classes(table, unused, classes.matcher)
+        if least <= np.mean(list(map(eq, right, map(classes.matcher.find, table.first_cells(other))))) < 1
+    ]
+    if rivals:
         raise InputError(
             f"{part.title}: {quoted(column)} equals the truth in every row, so it looks like a copy, and "
             f"{quoted(rivals[0])} holds classes too. Name the predictions with --pred, or {confirm}."

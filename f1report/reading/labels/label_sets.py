@@ -85,7 +85,7 @@ def spaced_set(cells: Iterable[str], asked: bool = False) -> str | None:
         return None
     words = {word for own in sets.values() for word in own}
     of_labels = [cell for cell in joined if all(word in sets for word in sets[cell])]
-    combined = len(sets) > 1.5 * len(words) and len({len(own) for own in sets.values()}) > 2
+    combined = len(sets) > 2 * len(words) and len({len(own) for own in sets.values()}) > 2
     # Two classes often name a third, as in North East, but three seldom do.
     made_of_labels = 2 * len(of_labels) >= len(joined) and (asked or any(len({*sets[c]}) > 2 for c in of_labels))
     return joined[0] if combined else of_labels[0] if made_of_labels else None

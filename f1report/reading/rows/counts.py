@@ -47,7 +47,8 @@ def without_margins(
         if signed.any() and not signed.groupby([labels[other].codes for other in others]).sum().any():
             margins |= all_of(is_total, data)
     rest = amounts[~margins & ~unlabelled]
-    if grand_total > rest.max(initial=0) and rest.sum() > grand_total and not rest.sum() % grand_total:
+    adds_up = grand_total > rest.max(initial=0) and rest.sum() > grand_total and not rest.sum() % grand_total
+    if adds_up and any((gap & ~unlabelled).any() for gap in gaps.values()):
         raise table.error(f"{quoted(column)} holds subtotals among the counts. Count the rows without ROLLUP or CUBE.")
     if not margins.any():
         return data

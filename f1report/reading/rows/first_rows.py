@@ -35,10 +35,10 @@ class _Side:
             return True
         return len(cells) > 1 and self.part.ids is not None and ids.keys(pa.array(cells[:1]))[0] in self.part.ids
 
-    @property
-    def chance_of_a_new_label(self) -> float:
-        """Good and Turing's estimate, from the labels that occur once."""
-        return ([*self.labels.values()].count(1) + 1) / (self.part.size + 1)
+    def stands_out(self, cell: str) -> bool:
+        """By its capital, or because so few labels occur once that a new one is unlikely (Good and Turing's rule)."""
+        capital = cell.istitle() and len(self.labels) > 1 and all(map(str.islower, self.labels))
+        return capital or ([*self.labels.values()].count(1) + 1) / (self.part.size + 1) < _UNLIKELY
 
 
 def first_rows(truth: Part, predictions: Sequence[Part], options: Options) -> dict[Table, bool]:
@@ -64,7 +64,7 @@ def _is_data(doubt: Doubt, own: _Side, others: list[_Side], options: Options) ->
         return fitting == {1}
     if options.header is not None:
         return not options.header
-    if not recurs and (sounds_like_a_name(doubt.cells[-1]) or own.chance_of_a_new_label < _UNLIKELY):
+    if not recurs and (sounds_like_a_name(doubt.cells[-1]) or own.stands_out(doubt.cells[-1])):
         return False
     if doubt.read_as_data and not numbering and not recurs:
         return True
