@@ -205,8 +205,8 @@ def test_columns_that_the_first_rows_do_not_show():
 
 
 def test_a_feature_that_both_files_have_is_not_the_truth():
-    truth = write("t.csv", "region,cover / N,a / S,b / N,b")
-    assert outcomes(result("region,pred / N,a / S,a / N,b", truth_file=truth)) == EXPECTED
+    truth = write("t.csv", "region,cover / N,oak / S,elm / N,elm")
+    assert result("region,pred / N,oak / S,oak / N,elm", truth_file=truth)["classes"] == ["elm", "oak"]
     assert "--truth" in refusal("pred / 0 / 1", truth_file=write("t.csv", "member,churn / 0,yes / 1,no"))
     assert result("fold,label / 0,1 / 1,0", truth_file=write("t.csv", "fold,label / 0,1 / 1,1"))["task"] == "binary"
 

@@ -10,6 +10,7 @@ from f1report.predictions import Flags, Ints
 from f1report.reading import ids
 from f1report.reading.cells import NOT_A_NUMBER, as_text, frequencies
 from f1report.reading.columns.roles import Roles
+from f1report.reading.rows.label_use import LabelUse
 from f1report.reading.rows.loading import Columns
 from f1report.reading.rows.margins import Cells, Margins, is_figure
 from f1report.reading.rows.parts import all_of
@@ -78,10 +79,8 @@ class _AmongLabels:
         self.answers = {v: n for other in self.others for v, n in frequencies(self.labels[other]).items()}
         self.subtotals = _subtotals(table) if table.columns[0] not in self.labels else []
         self.header_rows = self._rows_with(filter(self._may_be_a_name, self.counts))
-        blocks = 1 + len(self.header_rows)
-        self.margins = Margins(
-            table, self.main, self.others, bool(roles.truth), roles.id, self.counts, self.answers, blocks
-        )
+        use = LabelUse(self.counts, self.answers, bool(roles.truth), blocks=1 + len(self.header_rows))
+        self.margins = Margins(table, self.main, self.others, roles.id, use)
 
     def debris(self) -> list[int]:
         headers = self.header_rows[:_LOOKED_AT]

@@ -9,7 +9,7 @@ from f1report.options import Options
 from f1report.reading import ids
 from f1report.reading.cells import frequencies
 from f1report.reading.formats.headerless import is_numbering
-from f1report.reading.rows.joining import SHORTENINGS
+from f1report.reading.rows.by_position import SHORTENINGS
 from f1report.reading.rows.parts import Part
 from f1report.reading.spelling import spelled
 from f1report.reading.table import Doubt, Table

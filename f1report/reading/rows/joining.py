@@ -1,6 +1,6 @@
-"""Lining rows up by id or position."""
+"""Lining rows up by id, and a model's rows with the truth file's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -12,8 +12,9 @@ from f1report.options import Options
 from f1report.predictions import Ints
 from f1report.reading import ids
 from f1report.reading.cells import looked_up, smallest
+from f1report.reading.rows.by_position import by_position
 from f1report.reading.rows.order import fits_far_better, refuse_other_order
-from f1report.reading.rows.parts import Part, all_of
+from f1report.reading.rows.parts import Part
 from f1report.reading.vocabulary import INDEX
 from f1report.text import agree, plural, quoted
 
@@ -58,7 +59,7 @@ def with_truth(part: Part, truth: Part, options: Options, notes: list[str]) -> P
     else:
         if not named and (not keys or part.numbered):
             refuse_other_order(part.table, truth.table, (*part.used, *truth.used))
-        part, truth = _by_position(part, truth)
+        part, truth = by_position(part, truth)
     if differing := _disagreements(part.truth, truth.truth):
         own = f"the predictions come with true labels of their own, which differ in {plural(differing, 'row')}"
         if not keys:
@@ -78,9 +79,9 @@ def with_truth(part: Part, truth: Part, options: Options, notes: list[str]) -> P
     )
 
 
-def _refuse_fresh_numbers(by_position: tuple[Part, Part], by_id: tuple[Part, Part]) -> None:
+def _refuse_fresh_numbers(as_given: tuple[Part, Part], by_id: tuple[Part, Part]) -> None:
     """After shuffling a frame, its index still holds 0..n-1, and so does the new index of its predictions."""
-    if fits_far_better(by_position, by_id):
+    if fits_far_better(as_given, by_id):
         part, truth = by_id
         raise InputError(
             f"{part.title} and {truth.title} agree row for row, but no better than chance when joined by "
@@ -120,51 +121,6 @@ def _by_id(part: Part, truth: Part, keys: Ints, true_keys: Ints, notes: list[str
     if extra := part.size - matched:
         notes.append(f"Left out: {plural(extra, 'prediction')} whose {agree(extra, 'id', 'ids')} the truth file lacks.")
     return part.take(rows).where(truth.wanted), truth.where(truth.wanted)
-
-
-def _without_blank_end(part: Part) -> Part:
-    return part.where(np.logical_or.accumulate(part.filled[::-1])[::-1])
-
-
-# A blank line is a row with no answer if the files line up that way, and otherwise just a blank line.
-SHORTENINGS: tuple[Callable[[Part], Part], ...] = (
-    lambda part: part.where(part.wanted),
-    _without_blank_end,
-    lambda part: part.where(part.filled),
-)
-
-
-def _equally_long(part: Part, truth: Part) -> tuple[Part, Part]:
-    """If they can be made so."""
-    given = part, truth
-    if part.size == truth.size and any(map(_ends_with_a_blank_line, given)):  # which may hide one further up
-        tight = part.where(part.filled), truth.where(truth.filled)
-        return tight if tight[0].size == tight[1].size > 0 and not fits_far_better(given, tight) else given
-    for shorten in SHORTENINGS:
-        if part.size != truth.size:
-            part, truth = shorten(part), shorten(truth)
-    if part.size != truth.size:  # the last answers are missing, and blank lines follow the truth too
-        rows = np.arange(max(_without_blank_end(side).size for side in given))
-        if len(rows) <= min(side.size for side in given):
-            return given[0].take(rows), given[1].take(rows)
-    return part, truth
-
-
-def _ends_with_a_blank_line(part: Part) -> bool:
-    return (
-        part.table.hand_made and len(part.table.columns) == 1 and not part.take(np.array([part.size - 1])).filled.all()
-    )
-
-
-def _by_position(part: Part, truth: Part) -> tuple[Part, Part]:
-    part, truth = _equally_long(part, truth)
-    if part.size != truth.size:
-        raise InputError(
-            f"{part.title} has {plural(part.size, 'row')} and {truth.title} has {truth.size:,}, so they cannot be "
-            "joined by position. Give both a column of ids (--id), or check whether one was cut off."
-        )
-    wanted = all_of(part.wanted, truth.wanted)
-    return part.where(wanted), truth.where(wanted)
 
 
 def shared_rows(parts: Sequence[Part], notes: list[str]) -> list[Part]:

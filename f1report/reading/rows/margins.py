@@ -1,15 +1,15 @@
 """What stands above and below a block of rows in a table made by hand: titles, units, summaries and remarks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-from f1report.reading.spelling import Matcher, as_code, list_items, shape
+from f1report.reading.rows.label_use import LabelUse
+from f1report.reading.spelling import as_code, list_items, shape
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import NAME_WORDS, REMARK, TOTAL, UNIT, class_column, is_summary, squash
 
 Cells = dict[str, str]
-_UNLIKELY, _FEW = 0.002, 0.05
+_FEW, _SOME = 0.05, 0.3  # shares of rows
 _FEWEST_SUMMED = 5
 
 
@@ -24,21 +24,20 @@ class Margins:
     table: Table
     main: str
     others: Sequence[str]
-    has_truth: bool
     id_column: str | None
-    counts: Mapping[str, int]  # of the labels in `main`
-    answers: Mapping[str, int]
-    blocks: int  # each under a header of its own
+    use: LabelUse
 
     def is_plainly_data(self, cells: Cells) -> bool:
         """From the label columns alone."""
         said = (cells[other] for other in self.others)
-        return self._recurs(self.counts, cells[self.main]) and all(self._recurs(self.answers, one) for one in said)
+        return self.use.recurs(self.use.counts, cells[self.main]) and all(
+            self.use.recurs(self.use.answers, one) for one in said
+        )
 
     def opens_many_rows(self, cells: Cells) -> bool:
         """Is its first cell an ordinary value there, such as the N of yes and no?"""
         column = next(column for column, cell in cells.items() if cell)
-        return self.table.sample(column).count(cells[column]) > max(1, self.blocks)
+        return self.table.sample(column).count(cells[column]) > max(1, self.use.blocks)
 
     def foot(self, rows: Sequence[Cells]) -> int:
         """How many of the rows, which are given from the bottom up, lie below the data."""
@@ -61,9 +60,9 @@ class Margins:
             return False
         numeric = [c for c in cells if (below := self.table.sample(c)[1:]) and all(map(is_figure, below))]
         wordy = len(numeric) > 1 and not any(is_figure(cells[column]) for column in numeric)
-        odd_one_out = sum(map(bool, map(UNIT.fullmatch, self.counts))) == 1
+        odd_one_out = sum(map(bool, map(UNIT.fullmatch, self.use.counts))) == 1
         typed = (UNIT.fullmatch(cell) or cell.casefold() == "name" for cell in cells.values() if cell)
-        plain_word = label.casefold() in NAME_WORDS and self._new_labels > _FEW
+        plain_word = label.casefold() in NAME_WORDS and self.use.new_labels > _FEW
         units = odd_one_out and bool(UNIT.fullmatch(label)) and all(typed) and not plain_word
         return wordy or units or (self._is_foreign(cells) and self._is_out_of_place(cells))
 
@@ -77,96 +76,67 @@ class Margins:
             return True
         if not self._is_foreign(cells) or len(cells) == 1:
             return False
-        remark = REMARK.fullmatch(label) and (not rest or (self.has_truth and ": " in label))
-        named_figure = self._is_tally(cells) and label[:1].isalpha() and self._new_labels < 0.3
+        remark = REMARK.fullmatch(label) and (not rest or (self.use.has_truth and ": " in label))
+        named_figure = self._is_tally(cells) and label[:1].isalpha() and self.use.new_labels < _SOME
         return bool(remark or named_figure or (len(rest) <= len(said) and self._is_out_of_place(cells)))
 
     def _is_summary(self, cells: Cells, word: str) -> bool:
         """Any such word may be an id or a class too, with a score beside it."""
         if word != cells[self.main] and word in (cells[other] for other in self.others):
-            return is_figure(cells[self.main]) and not self._is_class(cells[self.main]) and not self._is_answer(word)
+            return (
+                is_figure(cells[self.main]) and not self.use.is_class(cells[self.main]) and not self.use.is_answer(word)
+            )
         if word != cells[self.main]:
-            whole = self._is_class(cells[self.main]) and all(self._is_answer(cells[other]) for other in self.others)
+            whole = self.use.is_class(cells[self.main]) and all(
+                self.use.is_answer(cells[other]) for other in self.others
+            )
             return not whole and not self.opens_many_rows(cells)
         if squash(word) in (squash(label) for prefix, label in map(class_column, cells) if prefix or not self.others):
             return False
         if TOTAL.fullmatch(word) or word == "All":
             return self._is_new(cells)
-        among_numbers = sum(map(is_figure, self.counts)) > 1
-        beside_a_figure = self._agree and any(is_figure(cells[other]) for other in self.others)
-        among_recurring = not self.others and sum(map(self._is_class, self.counts)) > 1 and self._new_labels < _FEW
-        return not self._is_class(word) and (among_numbers or beside_a_figure or among_recurring)
+        among_numbers = sum(map(is_figure, self.use.counts)) > 1
+        beside_a_figure = self.use.agree and any(is_figure(cells[other]) for other in self.others)
+        among_recurring = (
+            not self.others and sum(map(self.use.is_class, self.use.counts)) > 1 and self.use.new_labels < _FEW
+        )
+        return not self.use.is_class(word) and (among_numbers or beside_a_figure or among_recurring)
 
     def _is_out_of_place(self, cells: Cells) -> bool:
         """A phrase among classes that are single words. A rare class that a model got wrong must never pass for one."""
         label = cells[self.main]
-        phrase = " " in label and not any(" " in other for other in self.counts if self._is_class(other))
-        return (phrase or is_summary(label)) and self._foreign_rows_are_unlikely
+        phrase = " " in label and not any(" " in other for other in self.use.counts if self.use.is_class(other))
+        return (phrase or is_summary(label)) and self.use.foreign_rows_are_unlikely
 
     def _is_aside(self, cells: Cells) -> bool:
         """No data, if an empty row sets it apart."""
-        return self._is_tally(cells) or (self._agree and self._is_foreign(cells))
+        return self._is_tally(cells) or (self.use.agree and self._is_foreign(cells))
 
     def _is_tally(self, cells: Cells) -> bool:
         """It has figures where answers belong."""
-        return self._agree and all(is_figure(cells[o]) and not self._is_answer(cells[o]) for o in self.others)
+        return self.use.agree and all(is_figure(cells[o]) and not self.use.is_answer(cells[o]) for o in self.others)
 
     def _is_sum_of_ones(self, label: str, said: list[str]) -> bool:
-        ones = self.counts.get("1", 0)
-        fits = set(self.counts) == {"0", "1", label} and label.isdecimal() and min(int(label), ones) >= _FEWEST_SUMMED
-        return fits and self.counts[label] == 1 and bool(said) and not {"0", "1"} & {*said}
+        ones = self.use.counts.get("1", 0)
+        fits = (
+            set(self.use.counts) == {"0", "1", label} and label.isdecimal() and min(int(label), ones) >= _FEWEST_SUMMED
+        )
+        return fits and self.use.counts[label] == 1 and bool(said) and not {"0", "1"} & {*said}
 
     def _is_new(self, cells: Cells) -> bool:
         """Its label is in no other block's data, and no model gave another class for it."""
         label, said = cells[self.main], [cells[other] for other in self.others]
-        alone = 0 < self.counts.get(label, 0) <= self.blocks and self.answers.get(label, 0) <= self.blocks
-        return alone and (label in said) == (label in self.answers) and not any(map(self._is_answer, {*said} - {label}))
+        alone = (
+            0 < self.use.counts.get(label, 0) <= self.use.blocks and self.use.answers.get(label, 0) <= self.use.blocks
+        )
+        answered = any(map(self.use.is_answer, {*said} - {label}))
+        return alone and (label in said) == (label in self.use.answers) and not answered
 
     def _is_foreign(self, cells: Cells) -> bool:
-        return not self._is_class(cells[self.main]) and not any(self._is_answer(cells[o]) for o in self.others)
-
-    def _is_class(self, label: str) -> bool:
-        """It recurs, or it is both true and predicted."""
-        if self._recurs(self.counts, label):
-            return True
-        return bool(label) and (label in self.answers or self._among_answers.find(label) is not None)
-
-    def _is_answer(self, answer: str) -> bool:
-        if self._recurs(self.answers, answer):
-            return True
-        return bool(answer) and (answer in self.counts or self._among_labels.find(answer) is not None)
-
-    def _recurs(self, counts: Mapping[str, int], text: str) -> bool:
-        return bool(text) and counts.get(text, 0) > max(2, self.blocks)
+        return not self.use.is_class(cells[self.main]) and not any(self.use.is_answer(cells[o]) for o in self.others)
 
     def _has_id(self, cells: Cells) -> bool:
         """One that holds a number, as no word of a footer does."""
         own = cells[self.id_column] if self.id_column else ""
         shapes = list(map(shape, self.table.sample(self.id_column or "", 20))) if own else []
         return "0" in shape(own) and not is_summary(own) and (" " not in own or shapes.count(shape(own)) > 1)
-
-    @cached_property
-    def _among_labels(self) -> Matcher:
-        return Matcher(self.counts)
-
-    @cached_property
-    def _among_answers(self) -> Matcher:
-        return Matcher(self.answers)
-
-    @cached_property
-    def _agree(self) -> bool:
-        """Are most answers spelled as the truth is? With indices against names, no row would look like data."""
-        shared = sum(count for answer, count in self.answers.items() if answer and answer in self.counts)
-        return self.has_truth and 2 * shared > sum(count for answer, count in self.answers.items() if answer) > 0
-
-    @cached_property
-    def _new_labels(self) -> float:
-        """The share of rows."""
-        new = sum(count for label, count in self.counts.items() if label and not self._is_class(label))
-        return new / sum(self.counts.values())
-
-    @cached_property
-    def _foreign_rows_are_unlikely(self) -> bool:
-        """A row of data would need both a label that is new and an answer that is no class."""
-        invalid = sum(count for answer, count in self.answers.items() if not answer or answer not in self.counts)
-        return self._agree and self._new_labels * max(invalid, 1) / sum(self.counts.values()) < _UNLIKELY
