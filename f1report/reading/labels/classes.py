@@ -92,7 +92,7 @@ class Classes:
     def _may_be_a_gap(self, name: str) -> bool:
         if name == "-1":  # for rows with no label, where the classes count from 0
             return {"0", "1"} < set(self.names) and not any(other.startswith("-") for other in {*self.names} - {name})
-        return name in GAPS or (len(self.names) > 2 and "+" not in self.names and bool(_OTHER_GAP.fullmatch(name)))
+        return name in GAPS or (bool(_OTHER_GAP.fullmatch(name)) and len(self.names) > 2 and "+" not in self.names)
 
     def _renamed(self, text: str) -> str:
         return self.index_names.get(plain := spelled(text), plain)

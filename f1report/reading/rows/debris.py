@@ -115,13 +115,13 @@ class _AmongLabels:
         return np.flatnonzero(self.labels[self.main].isin(wanted)).tolist() if wanted else []
 
     def _may_be_a_name(self, label: str) -> bool:
-        if _name(label) == squash(self.main):
+        if (name := _name(label)) == squash(self.main):
             # A lone header that is in doubt, or that pandas made up, may well be a label too.
             return len(self.table.columns) > 1 or not (self.table.doubt or self.main == "0")
         if not self.others or self.counts[label] > _LOOKED_AT:
             return False
-        synonym = _name(label) in (*TRUTH, *EITHER, *PREDICTION) and label not in self.answers
-        return synonym or _name(label) in map(squash, self.others)
+        synonym = name in (*TRUTH, *EITHER, *PREDICTION) and label not in self.answers
+        return synonym or name in map(squash, self.others)
 
     def _is_odd(self, label: str) -> bool:
         return bool(label) and bool(self._is_rare(label) or TOTAL.fullmatch(label) or _RULE.fullmatch(label))
