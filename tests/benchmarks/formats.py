@@ -58,6 +58,11 @@ FORMATS = {
         apart(lambda labels, path: labels.to_csv(path, index=False, header=False)),
         "pandas.read_csv({!r}, header=None)",
     ),
+    "Id, space, label, two files": (
+        "a.txt",
+        apart(lambda labels, path: labels.to_csv(path, sep=" ", header=False)),
+        "pandas.read_csv({!r}, sep=' ', header=None)",
+    ),
     "Parquet": ("a.parquet", pd.DataFrame.to_parquet, "pandas.read_parquet({!r})"),
     "Folder of 8 Parquet parts": ("parts", folder, "pandas.read_parquet({!r})"),
     "Feather": ("a.feather", pd.DataFrame.to_feather, "pandas.read_feather({!r})"),

@@ -73,6 +73,7 @@ UNTIDY = {
         "token," + HEADER + "".join(f"{t},{row}\n" for t, row in zip('"ab"c', ROWS, strict=True))
     ).replace(",", "\t"),
     "markdown table": "".join(f"| {line.replace(',', ' | ')} |\n" for line in [HEADER.strip(), "---,---,---", *ROWS]),
+    "r's write.table, padded": "y_true y_pred\n" + BODY.replace(",", " ").replace("dog ", "dog  "),
     "r's write.table": "y_true y_pred\n" + BODY.replace(",", " "),
 }
 

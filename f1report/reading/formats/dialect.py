@@ -92,7 +92,10 @@ class Dialect:
         return not (may_be_plain and (line_end & inside).any() and self._joins_rows(data))
 
     def is_unquoted(self, block: bytes) -> bool:
-        """Is it tab-separated, with one whole row on each line?"""
+        """Does no cell start with a quote? Or is it tab-separated, with one whole row on each line?"""
+        starts = (f'{edge}{space}"'.encode() for edge in (self.delimiter, "\n") for space in ("", " "))
+        if not block.startswith((b'"', b" ")) and not any(start in block for start in (*starts, b'  "')):
+            return True
         counts, lengths, _ = self._lines(np.frombuffer(b"\n" + block + b"\n", np.uint8))
         return self.delimiter == "\t" and self.separators > 0 and bool((counts[lengths > 1] == self.separators).all())
 

@@ -91,7 +91,9 @@ class TextRows:
             )
             batch = {column: one_array(table[names[p]]) for column, p in positions.items()}
             overflow = any(any(table[names[p]].unique().to_pylist()) for p in spare)
-            if self.dialect.delimiter != " " and not overflow:
+            shortest = (pc.min(pc.binary_length(cells)).as_py() for cells in batch.values())
+            padded = self.dialect.delimiter == " " and 0 in shortest  # a run of spaces is one separator
+            if not overflow and not padded:
                 return batch if regular else {column: _without_quotes(cells) for column, cells in batch.items()}
         except pa.ArrowInvalid:
             pass  # rows of uneven length, which the csv module can tell apart and name
