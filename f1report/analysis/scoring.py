@@ -157,7 +157,8 @@ class Scoring:
     def _probability_metrics(self) -> Iterator[tuple[str, Linear]]:
         for metric in PROBABILITY_METRICS:
             if (claims := self.confidence_claims if metric.from_confidence else self._class_claims) is not None:
-                value, influence, terms, step, excess = metric.compute(self._clumped(claims))
+                claims = self._clumped(claims) if metric.from_confidence else claims  # only calibration uses it
+                value, influence, terms, step, excess = metric.compute(claims)
                 examples, variance = self._counts.sum(), variance_of(self.rows, influence)
                 steps = (value / examples, step)
                 yield metric.key, Linear(value, variance, steps, examples, terms, excess, influence=influence)

@@ -95,7 +95,7 @@ class File:
         if self.content is not None:
             return _signed(self.content[:100], _PIPED) or ""
         suffix = unpacked(self.path).suffix.lower()
-        if suffix not in _SAYS_LITTLE or self.is_folder:
+        if suffix not in _SAYS_LITTLE:
             return suffix
         with explained(self.name), self.binary() as stream:
             start = stream.read(100)

@@ -3,6 +3,8 @@
 A whole number is its own key, so 7, "7" and "7.0" meet. Other text gets a negative key, a 63-bit hash of its bytes.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -35,6 +37,10 @@ def keys(array: Array) -> Ints:
     found = np.empty(len(text), np.int64) if whole.all() else _hashed(starts, padded)
     found[whole] = text.filter(pa.array(whole)).cast(pa.int64()).to_numpy()
     return found
+
+
+def keys_of(texts: Iterable[str]) -> Ints:
+    return keys(pa.array(list(texts), pa.string()))
 
 
 def _hashed(starts: Ints, padded: Ints) -> Ints:

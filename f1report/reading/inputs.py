@@ -1,7 +1,6 @@
 """Every input opened and read: one part for each model, with the truth beside its answers."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -117,11 +116,9 @@ def has_label_sets(part: Part) -> bool:
 def labelled(part: Part, options: Options, multilabel: bool, notes: list[str]) -> Part:
     """Without the rows that have no truth, or stand for no examples."""
     if not multilabel:
-        answers = None if part.answers is None else label_sets.as_one_label(part.answers)
-        part = replace(part, truth=label_sets.as_one_label(part.truth), answers=answers)
+        part = part.with_labels(label_sets.as_one_label)
     elif label_sets.spaced_set(part.truth.categories, asked=True) and not label_sets.has_separators(part.answers):
-        answers = None if part.answers is None else label_sets.with_commas(part.answers)
-        part = replace(part, truth=label_sets.with_commas(part.truth), answers=answers)
+        part = part.with_labels(label_sets.with_commas)
     missing = missing_texts(options)
     if multilabel and not label_sets.holds_lists(part.truth):
         missing.remove("")  # in text, that is the empty set

@@ -21,6 +21,7 @@ from f1report.text import quoted
 SAMPLE_ROWS, BATCH_ROWS = 1000, 1 << 16
 _FIXED_CELLS = 1 << 20  # in a batch whose cells all have a fixed size
 T = TypeVar("T")
+Grid = list[list[str]]  # rows of cells
 Batch = dict[str, Any]  # column -> Arrow array
 Batches = Callable[[Sequence[str]], Iterable[Callable[[], Batch]]]  # each is parsed when called, in any thread
 
@@ -107,9 +108,9 @@ class Table:
                     yield waiting.popleft().result()
             yield from (future.result() for future in waiting)
 
-    def cells(self, rows: Ints, columns: Sequence[str]) -> list[list[str]]:
+    def cells(self, rows: Ints, columns: Sequence[str]) -> Grid:
         """The text of a few rows, given in rising order. It reads the file again."""
-        found: list[list[str]] = []
+        found: Grid = []
         start = 0
         for batch in self.scan(columns, lambda batch: batch):
             end = start + row_count(batch)

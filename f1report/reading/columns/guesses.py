@@ -68,9 +68,9 @@ def _refuse_unrelated_truth(table: Table, truth: str, pred: str, others: list[st
     rivals = holding_classes(table, others, Matcher(first_labels(table, pred)))
     if len(said) < _FEWEST_ROWS or not (rivals or among_features) or len(set(said)) < 2:
         return
-    best = max(rivals, key=link, default=None)
-    outdone = best is not None and link(truth) < CHANCE and link(best) > BEYOND_DOUBT
-    enough = 0 if link(truth) > BEYOND_DOUBT else _SLIGHT
+    own, best = link(truth), max(rivals, key=link, default=None)
+    outdone = best is not None and own < CHANCE and link(best) > BEYOND_DOUBT
+    enough = 0 if own > BEYOND_DOUBT else _SLIGHT
     if outdone or (among_features and _agreement(said, table.first_cells(truth)) < enough):
         better = f" They agree far better with {quoted(best)}." if best and outdone else ""
         raise table.error(

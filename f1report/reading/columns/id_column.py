@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from f1report.options import Options
 from f1report.reading import ids
@@ -80,7 +79,7 @@ def _has_key(other: Table, table: Table, column: str, options: Options) -> bool:
 
 def _mostly_in(cells: list[str], table: Table, column: str) -> bool:
     """In any spelling. The first rows of long files need not overlap, so the rest are read if they look alike."""
-    spellings = np.array([ids.keys(pa.array(list(map(form, cells[:50])))) for form in PLAINER_IDS])
+    spellings = np.array([ids.keys_of(map(form, cells[:50])) for form in PLAINER_IDS])
     found = np.zeros(spellings.shape, bool)
     theirs = table.sample(column, _FEW)
     shapes = {shape(form(cell)) for cell in cells[:_FEW] for form in PLAINER_IDS}

@@ -87,14 +87,12 @@ def class_columns(
         # The first rows may not show every class, and a scored class may be missing from the truth.
         numbered = all(map(str.isdigit, matched))
         one_hot = row_count(table.head) > _GLANCE and not prefix and all(holds_flags(table, c) for c in matched)
+        named = {column for column in family if prefix or column in matched or (numbered and column.isdigit())}
         kept = {
             column: label
             for column, label in family.items()
             if holds_numbers(table, column)
-            and (
-                (prefix or column in matched or (numbered and column.isdigit()))
-                or (_holds_fractions(table, column) or (one_hot and _completes(table, column, matched)))
-            )
+            and (column in named or _holds_fractions(table, column) or (one_hot and _completes(table, column, matched)))
         }
         found.append(((-len(matched), "logit" in prefix, not prefix), ScoreColumns(kept, bare=not prefix)))
     return [family for _, family in sorted(found, key=lambda ranked: ranked[0])]
@@ -102,8 +100,10 @@ def class_columns(
 
 def _completes(table: Table, column: str, flags: set[str]) -> bool:
     """It holds a 1 only in rows where the other flags hold none."""
+    if not holds_flags(table, column):
+        return False
     taken = sum(numbers(table.head[flag]) for flag in flags)
-    return holds_flags(table, column) and not np.any((numbers(table.head[column]) == 1) & (taken != 0))
+    return not np.any((numbers(table.head[column]) == 1) & (taken != 0))
 
 
 def _holds_fractions(table: Table, column: str) -> bool:

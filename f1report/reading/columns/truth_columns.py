@@ -23,8 +23,8 @@ from f1report.text import listing, quoted
 
 
 def truth_file_roles(table: Table, tables: Sequence[Table], options: Options) -> Roles:
-    row_id = id_column(table, tables, options)
-    free = [column for column in free_columns(table, row_id, options) if column != kaggle_usage(table)]
+    row_id, usage = id_column(table, tables, options), kaggle_usage(table)
+    free = [column for column in free_columns(table, row_id, options) if column != usage]
     theirs = {squash(name) for t in tables if t is not table for c in t.columns for name in (c, class_column(c)[1])}
     shared = {c: label for c in free if squash(label := true_label(c) or c) in theirs}
     flags = {c: true_label(c) or c for c in free if holds_flags(table, c)}

@@ -5,9 +5,9 @@ from itertools import islice
 
 from f1report.reading.files import File
 from f1report.reading.formats.dialect import Dialect
-from f1report.reading.formats.grid import Expected, Grid, as_columns, find_header, width
+from f1report.reading.formats.grid import Expected, as_columns, find_header, width
 from f1report.reading.formats.text_rows import BLOCK, TextRows
-from f1report.reading.table import SAMPLE_ROWS, Table
+from f1report.reading.table import SAMPLE_ROWS, Grid, Table
 
 _NO_DELIMITER = "\x1f"
 _DELIMITERS = ("\t", ";", "|", ",", " ", _NO_DELIMITER)

@@ -96,16 +96,16 @@ class Dialect:
         starts = (f'{edge}{space}"'.encode() for edge in (self.delimiter, "\n") for space in ("", " "))
         if not block.startswith((b'"', b" ")) and not any(start in block for start in (*starts, b'  "')):
             return True
+        if self.delimiter != "\t" or not self.separators:
+            return False
         counts, lengths, _ = self._lines(np.frombuffer(b"\n" + block + b"\n", np.uint8))
-        return self.delimiter == "\t" and self.separators > 0 and bool((counts[lengths > 1] == self.separators).all())
+        return bool((counts[lengths > 1] == self.separators).all())
 
     def _joins_rows(self, data: Any) -> bool:
         """Is there a line break inside quotes, between two lines that are each a whole row?"""
         counts, _, ends = self._lines(data)
-        whole, inside = (
-            counts == self.separators,
-            np.searchsorted(np.flatnonzero(data == ord('"')), ends[1:-1]) % 2 == 1,
-        )
+        whole = counts == self.separators
+        inside = np.searchsorted(np.flatnonzero(data == ord('"')), ends[1:-1]) % 2 == 1
         return self.separators > 0 and bool((whole[:-1] & inside & whole[1:]).any())
 
     def _lines(self, data: Any) -> tuple[Any, Any, Any]:

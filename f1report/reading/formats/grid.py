@@ -8,11 +8,10 @@ import pyarrow as pa
 
 from f1report.options import Options
 from f1report.reading.formats.headerless import first_row
-from f1report.reading.table import Batch, Doubt, distinct_names
+from f1report.reading.table import Batch, Doubt, Grid, distinct_names
 from f1report.reading.vocabulary import KNOWN, squash
 from f1report.text import listing
 
-Grid = list[list[str]]
 _TITLE_ROWS = 40
 _CONTENT = {"id": "an id", "label": "a label", "score": "a score"}
 
@@ -79,8 +78,12 @@ def find_header(grid: Grid, expected: Expected, plain_text: bool = False) -> Hea
     if not expected.headerless:
         return _named(grid, at, 0)
     guess = first_row(rows, plain_text)
-    doubt = None if guess.sure or expected.first_is_data is not None else Doubt(rows[0], guess.is_data)
-    if not (guess.is_data if doubt or guess.sure else expected.first_is_data):
+    is_data, doubt = guess.is_data, None
+    if not guess.sure and expected.first_is_data is None:
+        doubt = Doubt(rows[0], is_data)
+    elif not guess.sure:
+        is_data = bool(expected.first_is_data)
+    if not is_data:
         return replace(_named(grid, at, 0), doubt=doubt)
     start = at if any(widths[:at]) else 0  # a blank first line may be a missing answer
     return Header({name: position for position, name in enumerate(guess.names)}, start, absent=True, doubt=doubt)

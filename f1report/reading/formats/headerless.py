@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from f1report.reading.spelling import as_number, is_fraction, shape
+from f1report.reading.table import Grid
 from f1report.reading.vocabulary import NAME_WORDS
-
-Rows = list[list[str]]
 
 
 class Guess(NamedTuple):
@@ -17,7 +16,7 @@ class Guess(NamedTuple):
 _HEADER = Guess([], is_data=False)
 
 
-def first_row(rows: Rows, plain_text: bool) -> Guess:
+def first_row(rows: Grid, plain_text: bool) -> Guess:
     """`plain_text` seldom has a header."""
     first, *rest = rows
     if not all(first):
@@ -37,7 +36,7 @@ def is_numbering(cells: list[str]) -> bool:
     return cells == list(map(str, range(len(cells))))
 
 
-def _labels(first: list[str], rest: Rows, plain_text: bool) -> Guess:
+def _labels(first: list[str], rest: Grid, plain_text: bool) -> Guess:
     """A label, or an id and a label."""
     rest = [row for row in rest if row != first or not first[1:]]  # an id with its label comes again only as a header
     label, below = first[-1], [row[-1] for row in rest]
@@ -58,7 +57,7 @@ def _labels(first: list[str], rest: Rows, plain_text: bool) -> Guess:
     return Guess(names, is_data=False, sure=not _has_digit(first[0]) and bool(ids) and all(map(_has_digit, ids)))
 
 
-def _with_scores(first: list[str], rest: Rows) -> Guess:
+def _with_scores(first: list[str], rest: Grid) -> Guess:
     """Scores, perhaps after an id, a label or both. Whole numbers along the top are the classes."""
     rows, scored = [first, *rest], [at for at in range(len(first)) if _fractions(rest, at)]
     numbers = [as_number(cell) is not None for cell in first]
@@ -75,15 +74,15 @@ def _with_scores(first: list[str], rest: Rows) -> Guess:
     return Guess(leading + (list(map(str, range(len(names)))) if names[1:] else ["score"]), is_data=True)
 
 
-def _add_up_to_one(rows: Rows) -> bool:
+def _add_up_to_one(rows: Grid) -> bool:
     return all(abs(sum(float(as_number(cell) or 0) for cell in row) - 1) < 0.05 for row in rows[:20])
 
 
-def _fractions(rows: Rows, at: int) -> bool:
+def _fractions(rows: Grid, at: int) -> bool:
     return any(is_fraction(cell) for row in rows[:100] for cell in row[at : at + 1])
 
 
-def _distinct(rows: Rows, at: int) -> bool:
+def _distinct(rows: Grid, at: int) -> bool:
     return len({tuple(row[at : at + 1]) for row in rows}) == len(rows)
 
 

@@ -17,8 +17,8 @@ from f1report.errors import InputError
 from f1report.reading.cells import one_array
 from f1report.reading.files import File
 from f1report.reading.formats.dialect import Dialect
-from f1report.reading.formats.grid import Grid, Header, as_columns, width
-from f1report.reading.table import Batch
+from f1report.reading.formats.grid import Header, as_columns, width
+from f1report.reading.table import Batch, Grid
 from f1report.reading.vocabulary import FOOTER, KNOWN, REMARK, TOTAL, is_summary, squash
 
 BLOCK = 1 << 21  # characters
@@ -104,7 +104,7 @@ class TextRows:
         for row, record in self.dialect.records(lines):
             if title and width(row):
                 if not self._repeats_the_header(row):
-                    raise title
+                    raise self._error(start, *title)
                 title = None
             if fault := self._fault(row, record):
                 raise self._error(start, line, fault)
@@ -112,10 +112,10 @@ class TextRows:
                 yield row
             elif not self._is_note(row, record):  # it is harmless only as the title of a second table
                 cells = f"{len(row)} of the header’s {self.header.width} cells"
-                title = self._error(start, line, f"has {cells}. The file may be cut off.")
+                title = line, f"has {cells}. The file may be cut off."
             line += len(record)
         if title:
-            raise title
+            raise self._error(start, *title)
 
     def _fault(self, row: list[str], record: list[str]) -> str | None:
         # A stray quote inside a line does no harm. One that runs past the line's end swallows rows.

@@ -5,8 +5,8 @@ from typing import Any
 
 from f1report.errors import choices
 from f1report.reading.files import File
-from f1report.reading.formats.grid import Expected, Grid, as_columns, find_header, width
-from f1report.reading.table import SAMPLE_ROWS, Table, in_memory
+from f1report.reading.formats.grid import Expected, as_columns, find_header, width
+from f1report.reading.table import SAMPLE_ROWS, Grid, Table, in_memory
 from f1report.text import listing, quoted
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from f1report.errors import InputError
 from f1report.predictions import Flags, Ints, LabelSets
-from f1report.reading.cells import ITEM, Coded, frequencies, joined_labels, relabelled, smallest
+from f1report.reading.cells import ITEM, Coded, frequencies, joined_labels, looked_up, relabelled, smallest
 from f1report.reading.spelling import as_code, list_items, spelled
 from f1report.text import listing, quoted
 
@@ -122,8 +122,11 @@ def refuse_joined_sets(source: str, truth: Iterable[str], answers: Iterable[str]
     uses = Counter(piece for pieces in joined.values() for piece in pieces)
     partly = [cell for cell, pieces in joined.items() if pieces & alone and as_code(cell) is None]
     wholly = [cell for cell, pieces in joined.items() if all(piece in alone or uses[piece] > 1 for piece in pieces)]
-    spaced = sum(" " in cell for cell in truth) > 1 and spaced_set(truth)
-    if example := next(iter(wholly or (partly if 2 * len(partly) > max(len(joined), 2) else ())), spaced):
+    if wholly or (2 * len(partly) > len(joined) and len(partly) > 1):
+        example: str | None = (wholly or partly)[0]
+    else:
+        example = spaced_set(truth) if sum(" " in cell for cell in truth) > 1 else None
+    if example:
         raise InputError(
             f"{source}: labels such as {quoted(example)} look like several labels joined together. "
             "Add --multilabel if they are, or --no-multilabel if each is one class."
@@ -145,4 +148,4 @@ def encode_sets(columns: Sequence[tuple[pd.Categorical, Callable[[str], int | No
         np.cumsum([0, *map(len, distinct)]), np.array([c for labels in distinct for c in labels], np.int64)
     )
     recodes = (smallest(np.array([number[labels] for labels in each]), len(distinct)) for each in found)
-    return sets, [recode[cells.codes] for recode, (cells, _) in zip(recodes, columns, strict=True)]
+    return sets, [looked_up(recode, cells.codes) for recode, (cells, _) in zip(recodes, columns, strict=True)]

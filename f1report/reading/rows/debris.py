@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import pyarrow as pa
 
 from f1report.predictions import Flags, Ints
 from f1report.reading import ids
@@ -38,7 +37,7 @@ def data_rows(table: Table, roles: Roles, columns: Columns) -> Flags | None:
     data = np.ones(columns.size, bool)
     data[_AmongLabels(table, roles, columns).debris() if roles.labels else _among_numbers(table, columns)] = False
     if roles.id:
-        summaries = ids.keys(pa.array([*_SUMMARY_IDS, *TOTALS]))
+        summaries = ids.keys_of([*_SUMMARY_IDS, *TOTALS])
         data[-_HAND_EDITED:] &= ~np.isin(columns.ids[roles.id][-_HAND_EDITED:], summaries)
     if debris := columns.size - int(np.count_nonzero(data)):
         kinds = "a repeated header, units, totals or a remark"
@@ -73,7 +72,7 @@ class _AmongLabels:
     """Debris leaves an odd value in a label column. Only rows with one are read again, in full."""
 
     def __init__(self, table: Table, roles: Roles, columns: Columns) -> None:
-        self.table, (self.main, *self.others), self.id_column = table, roles.labels, roles.id
+        self.table, (self.main, *self.others) = table, roles.labels
         self.labels, self.size = {column: columns.labels[column] for column in roles.labels}, columns.size
         self.counts = frequencies(self.labels[self.main])
         self.answers = {v: n for other in self.others for v, n in frequencies(self.labels[other]).items()}
@@ -132,7 +131,8 @@ class _AmongLabels:
     def _is_unusual(self, rows: range) -> bool:
         """Is the first of them that has a label anything but plain data?"""
         found = ({name: str(column[row]) for name, column in self.labels.items()} for row in rows)
-        return any(not self.margins.is_plainly_data(cells) for cells in [*filter(lambda c: any(c.values()), found)][:1])
+        first = next((cells for cells in found if any(cells.values())), None)
+        return first is not None and not self.margins.is_plainly_data(first)
 
     def _is_header(self, row: int, cells: Cells) -> bool:
         said = [_name(cells[other]) if cells[other] not in self.counts else "" for other in self.others]

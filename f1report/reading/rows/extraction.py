@@ -34,7 +34,7 @@ class Extraction:
         self.group = table.find(options.group) if options.group else None
         self.allowed = conditions(table, options, truth_table)
         self.splits = [column for column in named(table.columns, SPLIT) if column not in self.allowed]
-        self.usage = kaggle_usage(table) if kaggle_usage(table) not in (*self.allowed, *roles.labels) else None
+        self.usage = usage if (usage := kaggle_usage(table)) not in (*self.allowed, *roles.labels) else None
         self.extras = {name: column for name in (*options.by, *options.show) if (column := table.find(name))}
         if options.examples and roles.id and roles.id not in self.extras.values():
             self.extras[SHOWN_ID] = roles.id

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from f1report.options import Options
 from f1report.reading import ids
@@ -33,7 +32,7 @@ class _Side:
         """Has any other row the same label or id?"""
         if spelled(cells[-1]) in map(spelled, self.labels):
             return True
-        return len(cells) > 1 and self.part.ids is not None and ids.keys(pa.array(cells[:1]))[0] in self.part.ids
+        return len(cells) > 1 and self.part.ids is not None and ids.keys_of(cells[:1])[0] in self.part.ids
 
     def stands_out(self, cell: str) -> bool:
         """By its capital, or because so few labels occur once that a new one is unlikely (Good and Turing's rule)."""

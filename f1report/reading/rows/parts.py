@@ -1,6 +1,6 @@
 """One model's rows from one table, or the truth file's rows, before any label is interpreted."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import reduce
 from itertools import chain
@@ -77,6 +77,11 @@ class Part:
 
     def where(self, kept: Flags | None) -> "Part":
         return self if kept is None or kept.all() else self.take(np.flatnonzero(kept))
+
+    def with_labels(self, rewritten: Callable[[pd.Categorical], pd.Categorical]) -> "Part":
+        """The truth and the answers alike."""
+        answers = None if self.answers is None else rewritten(self.answers)
+        return replace(self, truth=rewritten(self.truth), answers=answers)
 
     def id_texts(self, keys: Ints) -> dict[int, str]:
         """Only keys are held, so the text is read again."""

@@ -1,11 +1,10 @@
 """Ids that one file spells more plainly than another: 8 for 0008, or a for test/a.jpg."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from f1report.predictions import Flags, Ints
 from f1report.reading import ids
@@ -33,11 +32,11 @@ def _respelled(part: Part, other: Part) -> Part:
     if not unmatched.any() or not len(free := theirs[~_among(theirs, own)]):
         return part
     tried = [*part.id_texts(own[unmatched][:_TRIED]).values()]
-    hits = {form: np.count_nonzero(np.isin(free, _keys(map(form, tried)))) for form in PLAINER_IDS}
+    hits = {form: np.count_nonzero(np.isin(free, ids.keys_of(map(form, tried)))) for form in PLAINER_IDS}
     if not hits[form := max(hits, key=hits.__getitem__)]:
         return part
     texts = part.id_texts(own[unmatched])
-    plain = pd.Series(_keys(map(form, texts.values())), index=list(texts))
+    plain = pd.Series(ids.keys_of(map(form, texts.values())), index=list(texts))
     plain = plain[plain.isin(free) & ~plain.duplicated(keep=False)]
     at = plain.index.get_indexer(pd.Index(own))
     respelled = np.where(at < 0, own, np.append(plain.to_numpy(), 0)[at])
@@ -46,7 +45,3 @@ def _respelled(part: Part, other: Part) -> Part:
 
 def _among(keys: Ints, others: Ints) -> Flags:
     return np.asarray(pd.Index(keys, copy=False).isin(others))
-
-
-def _keys(texts: Iterable[str]) -> Ints:
-    return ids.keys(pa.array(list(texts), pa.string()))
