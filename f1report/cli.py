@@ -127,7 +127,7 @@ def command(
             "--fail-if-worse",
         ),
     ] = False,
-    tolerance: Annotated[float, judging("D", "A drop of up to D does not fail; 0.01 is one point.")] = 0.0,
+    tolerance: Annotated[float | None, judging("D", "A drop of up to D does not fail; 0.01 is one point.")] = None,
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
     ] = False,

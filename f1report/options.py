@@ -19,6 +19,11 @@ class Options:
     to: tuple[str, ...] = ()
     examples: int = 0
     show: tuple[str, ...] = ()
+    about: str | None = None
+    unit: str | None = None
+    attach: tuple[str, ...] = ()
+    meta: tuple[str, ...] = ()
+    history: tuple[str, ...] = ()
 
     truth: str | None = None
     id: str | None = None
@@ -35,6 +40,13 @@ class Options:
     encoding: str | None = None
     sheet: str | None = None
     header: bool | None = None
+    quote: str | None = None
+    skip_rows: tuple[str, ...] = ()
+    keep_rows: bool = False
+    weight: str | None = None
+    run: str | None = None
+    run_files: bool = False
+    fold: str | None = None
 
     positive: str | None = None
     class_names: Any = None  # a path, a list or a dict
@@ -42,15 +54,25 @@ class Options:
     missing: tuple[str, ...] = ()
     ignore_case: bool | None = None
     multilabel: bool | None = None
+    label_separator: str | None = None
+    entities: bool | None = None
+    strict_tags: bool = False
+    order: str | None = None
+    extract: str | None = None
 
     name: tuple[str, ...] = ()
     baseline: str | None = None
     metric: str | None = None
     beta: float | None = None
-    threshold: float | None = None
+    top_k: tuple[int, ...] = ()
+    cost: tuple[str, ...] = ()
+    currency: str | None = None
+    threshold: tuple[str, ...] = ()
+    at: str | None = None
+    weak_spots: bool = False
     require: tuple[str, ...] = ()
     fail_if_worse: bool = False
-    tolerance: float = 0.0
+    tolerance: float | None = None
 
     def __post_init__(self) -> None:
         # Python callers write positive=1, by="region" or where={"split": "test"}.
@@ -58,6 +80,8 @@ class Options:
             value = getattr(self, field.name)
             if value is None:
                 value = field.default
+            elif field.name == "top_k":
+                value = tuple(map(int, _texts(value)))
             elif field.default == ():
                 value = _texts(value)
             elif field.type == str | None:
@@ -70,15 +94,19 @@ class Options:
         return self.truth_file is not None
 
     @property
+    def lone_threshold(self) -> float | None:
+        return float(self.threshold[0]) if self.threshold else None
+
+    @property
     def where_columns(self) -> list[str]:
         return [condition.partition("=")[0].strip() for condition in self.where]
 
     def _check(self) -> None:
         if self.beta is not None and not 0.001 <= self.beta <= 1000:
             raise InputError("--beta must be between 0.001 and 1000: 2 favours recall, 0.5 favours precision.")
-        if self.threshold is not None and not math.isfinite(self.threshold):
+        if self.lone_threshold is not None and not math.isfinite(self.lone_threshold):
             raise InputError("--threshold must be a finite number.")
-        if not 0 <= self.tolerance < 1:
+        if not 0 <= (self.tolerance or 0) < 1:
             raise InputError("--tolerance must be at least 0 and under 1: one point is 0.01.")
         if self.tolerance and not self.fail_if_worse:
             raise InputError("--tolerance has no effect without --fail-if-worse.")

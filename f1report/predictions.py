@@ -1,14 +1,13 @@
 """What reading hands to analysis: rows as small integer codes, whatever the files looked like."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
-import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
-Flags = NDArray[np.bool_]
+from f1report.array_types import Flags, Floats, Ints
+from f1report.tasks import Task
 
 FEWEST_GROUPS = 5  # from which the spread between groups can be estimated
 
@@ -18,85 +17,49 @@ def _take(values: NDArray[Any] | None, chosen: Ints) -> NDArray[Any] | None:
 
 
 @dataclass(frozen=True)
-class LabelSets:
-    """The distinct sets of a multilabel task, end to end. A row's code is then the number of its set."""
-
-    starts: Ints
-    labels: Ints
-
-    def members(self, codes: Ints) -> tuple[Ints, Ints]:
-        """Each label of each set, beside the position of its set in `codes`."""
-        sizes = np.diff(self.starts)[codes]
-        position = np.repeat(np.arange(len(codes)), sizes)
-        offset = np.repeat(self.starts[codes] - (np.cumsum(sizes) - sizes), sizes)
-        return position, self.labels[np.arange(len(position)) + offset]
-
-
-@dataclass(frozen=True)
-class Task:
-    """The classes, and how they are judged. Code `len(classes)` is an answer that is no class; the next, no answer."""
-
-    classes: tuple[str, ...]
-    positive: int | None = None
-    excluded: frozenset[int] = frozenset()
-    beta: float | None = None
-    sets: LabelSets | None = None
-
-    @property
-    def multilabel(self) -> bool:
-        return self.sets is not None
-
-    @property
-    def kind(self) -> str:
-        return "multilabel" if self.multilabel else "binary" if len(self.classes) <= 2 else "multiclass"
-
-    @property
-    def invalid(self) -> int:
-        return len(self.classes)
-
-    @property
-    def answer_names(self) -> tuple[str, ...]:
-        return (*self.classes, "(other answer)", "(no answer)")
-
-    @property
-    def averaged(self) -> Flags:
-        """For each class, and then the invalid answer: may it enter an average?"""
-        return ~np.isin(np.arange(self.invalid + 1), [*self.excluded, self.invalid])
-
-    def members(self, codes: Ints) -> tuple[Ints, Ints]:
-        """The positions in `codes`, and the label at each. One label a row is the set of one."""
-        if self.sets is not None:
-            return self.sets.members(codes)
-        return np.arange(len(codes)), np.minimum(codes.astype(np.int64), self.invalid)
-
-
-@dataclass(frozen=True)
 class Segmentation:
+    """A value for each row. Ranges of numbers and periods of time are in their own order."""
+
     codes: Ints
     values: tuple[str, ...]
+    scale: Literal["names", "numbers", "time"] = "names"
+
+    def take(self, chosen: Ints) -> "Segmentation":
+        return replace(self, codes=self.codes[chosen])
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     """A test set. Models that share this very object are paired."""
 
-    truth: Ints
-    counts: Floats | None = None
+    y_true: Ints
+    counts: Floats | None = None  # how many examples each row stands for
     groups: Ints | None = None
     segments: dict[str, Segmentation] = field(default_factory=dict)
+    weights: Floats | None = None  # of each example, all above 0
+    features: pd.DataFrame | None = None  # with --weak-spots, the columns without a role: floats or categoricals
+    fingerprint: str = ""  # of the ids and the truth, in whatever order the rows are
 
     def take(self, chosen: Ints) -> "Rows":
-        segments = {column: Segmentation(s.codes[chosen], s.values) for column, s in self.segments.items()}
-        return Rows(self.truth[chosen], _take(self.counts, chosen), _take(self.groups, chosen), segments)
+        return replace(
+            self,
+            y_true=self.y_true[chosen],
+            counts=_take(self.counts, chosen),
+            groups=_take(self.groups, chosen),
+            segments={column: segment.take(chosen) for column, segment in self.segments.items()},
+            weights=_take(self.weights, chosen),
+            features=None if self.features is None else self.features.take(chosen),
+        )
 
 
 @dataclass(frozen=True)
-class Dial:
-    """The one number that `--threshold` cuts to decide on the positive class."""
+class DecisionScore:
+    """The one number that a threshold cuts: a lone score as the file has it, else the positive class's."""
 
     values: Floats
-    cut: float | None  # None when the answers came from elsewhere
-    high_is_positive: bool = True
+    label: int  # the class that a high value speaks for
+    lone: bool = False  # it is the only score, so without a threshold it is cut at 0.5
+    threshold: float | None = None  # set by analysis, when the predictions come from cutting it
 
 
 @dataclass(frozen=True)
@@ -104,32 +67,54 @@ class Scores:
     """A model's scores. `rank` and `probability` have a row for each entry of `labels` and a column per example."""
 
     labels: tuple[int, ...] = ()
-    rank: Floats | None = None
+    rank: Floats | None = None  # higher is likelier
     probability: Floats | None = None
     confidence: Floats | None = None  # in the predicted class, when there is nothing better
-    dial: Dial | None = None
+    decision: DecisionScore | None = None
+    ranked: Ints | None = None  # the codes of ranked labels: a row for each place, best first
+    missing: Flags | None = None  # the rows without a score, if any; their values are finite and mean nothing
 
     def take(self, chosen: Ints) -> "Scores":
         rank = _take(self.rank, chosen)
-        probability = rank if self.probability is self.rank else _take(self.probability, chosen)
-        dial = self.dial and replace(self.dial, values=self.dial.values[chosen])
-        return Scores(self.labels, rank, probability, _take(self.confidence, chosen), dial)
+        return replace(
+            self,
+            rank=rank,
+            probability=rank if self.probability is self.rank else _take(self.probability, chosen),
+            confidence=_take(self.confidence, chosen),
+            decision=self.decision and replace(self.decision, values=self.decision.values[chosen]),
+            ranked=_take(self.ranked, chosen),
+            missing=_take(self.missing, chosen),
+        )
 
 
 @dataclass(frozen=True)
 class Model:
+    """One trained model. The runs of a recipe have the same `name` and share their `rows`."""
+
     name: str
     rows: Rows
-    answers: Ints
+    predicted: Ints | None  # None when the file holds scores alone, until analysis applies a threshold
     scores: Scores | None = None
-    stray_answers: dict[str, int] = field(default_factory=dict)  # short, repeated answers that are no class
-    shown: dict[str, Any] = field(default_factory=dict)  # column -> its cells, for --examples
+    invalid_predictions: dict[str, int] = field(default_factory=dict)  # with --examples: answers that are no class
+    shown: dict[str, Any] = field(default_factory=dict)  # with --examples: column -> its cells, as a categorical
+    run: str | None = None
+    folds: Segmentation | None = None
+    extracted: float | None = None  # with --extract: the share of answers in which a class was found
+
+    @property
+    def y_pred(self) -> Ints:
+        assert self.predicted is not None, "analysis decides on every answer before it counts any"
+        return self.predicted
 
     def take(self, chosen: Ints, rows: Rows) -> "Model":
-        """`rows` are the same choice from the test set, which other models may share."""
-        shown = {column: cells[chosen] for column, cells in self.shown.items()}
-        return Model(
-            self.name, rows, self.answers[chosen], self.scores and self.scores.take(chosen), self.stray_answers, shown
+        """The chosen rows. `rows` is the same choice from the test set, which other models may share."""
+        return replace(
+            self,
+            rows=rows,
+            predicted=_take(self.predicted, chosen),
+            scores=self.scores and self.scores.take(chosen),
+            shown={column: cells[chosen] for column, cells in self.shown.items()},
+            folds=self.folds and self.folds.take(chosen),
         )
 
 
@@ -145,7 +130,7 @@ class Origin:
 
     @property
     def title(self) -> str:
-        """Files of one name differ by their models' names."""
+        """The file's name, with its model's where that says more."""
         return self.name if self.name.startswith(self.model) else f"{self.name} ({self.model})"
 
 
@@ -156,3 +141,5 @@ class Predictions:
     origins: tuple[Origin, ...] = ()
     notes: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()  # for the terminal only: they may name columns that the report must not
+    weight_column: str | None = None
+    unshared_rows: int = 0  # left out by --shared-rows

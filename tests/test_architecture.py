@@ -7,13 +7,14 @@ import pytest
 
 from tests.helpers import ROOT
 
-SHARED = {"errors", "limits", "options", "predictions", "text", "version"}
+SHARED = {"array_types", "errors", "limits", "options", "predictions", "tasks", "text", "version"}
 MAY_IMPORT = {
     "__init__": {"api"},
     "__main__": {"cli"},
     "cli": {"api"},
     "api": {"reading", "analysis", "render", "saving"},
-    "render": {"analysis", "metrics"},
+    "render": {"wording", "analysis", "metrics"},
+    "wording": {"analysis", "metrics"},
     "analysis": {"metrics"},
 }
 HOME = {
@@ -25,6 +26,9 @@ HOME = {
     "markupsafe": "render/",
     "pyarrow": "reading/",
     "python_calamine": "reading/",
+    "narwhals": "",
+    "rich": "render/",
+    "typst": "render/",
     "numpy": "",
     "pandas": "",
 }

@@ -95,14 +95,14 @@ def _example_class(focus: Measures) -> int:
 
 
 def _result(m: Measures, baseline: Measures, in_segments: LabelMetric, example: int, examples: int) -> ModelResult:
-    was_right = baseline.model.answers == baseline.model.rows.truth if examples and m.table is baseline.table else False
+    was_right = baseline.model.y_pred == baseline.model.rows.y_true if examples and m.table is baseline.table else False
     return ModelResult(
         **vars(m.result),
         name=m.name,
         terms=m.terms(example),
         do_nothing=m.do_nothing(main_f1(m.task)),
         confusion=m.confusion(),
-        stray_answers=m.model.stray_answers,
+        stray_answers=m.model.invalid_predictions,
         segments=segment_results(m, in_segments),
         curves=curves(m.scoring, example),
         calibration=calibration(m.scoring),

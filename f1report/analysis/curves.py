@@ -4,7 +4,7 @@ import numpy as np
 
 from f1report.analysis.results import CalibrationBin, Curves
 from f1report.analysis.scoring import Scoring
-from f1report.predictions import Floats
+from f1report.array_types import Floats
 
 _POINTS = 70
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from f1report.analysis.results import Difference, Estimate, Outcome
 from f1report.analysis.spread import ALPHA, Spread, critical_z
+from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import divide
 from f1report.metrics.definition import Metric
-from f1report.predictions import Flags, Floats, Ints
 
 _LARGEST_Z = 40.0  # its p-value is 0 in floating point
 

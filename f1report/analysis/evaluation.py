@@ -5,7 +5,8 @@ from functools import cached_property
 
 from f1report.analysis.results import Comparison, Finding, Gate, ModelResult, Standing, Verdict
 from f1report.metrics.definition import LabelMetric, Metric
-from f1report.predictions import Origin, Task
+from f1report.predictions import Origin
+from f1report.tasks import Task
 
 
 @dataclass(frozen=True)

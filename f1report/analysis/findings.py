@@ -7,7 +7,7 @@ from f1report.analysis.evaluation import Figures
 from f1report.analysis.regressions import regressions, segment_name
 from f1report.analysis.results import FEW_EXAMPLES, ClassResult, Finding, ModelResult, Result
 from f1report.metrics import METRICS
-from f1report.predictions import Task
+from f1report.tasks import Task
 from f1report.text import agree, capital, class_name, listing, percent, plural, points, quoted
 
 MOST = 5
@@ -128,7 +128,7 @@ def _threshold(figures: Figures) -> Iterator[Finding]:
 
 def _confusion(figures: Figures) -> Iterator[Finding]:
     counts = figures.focus.mistaken["count"].head(2).tolist()
-    if figures.task.kind == "multiclass" and counts and counts[0] > 1:
+    if figures.task.name == "multiclass" and counts and counts[0] > 1:
         which = "One of the commonest mistakes" if counts[1:] == counts[:1] else "The commonest mistake"
         yield Finding(f"{which}: {confusions(figures.task, figures.focus, 1)[0]}", "mistakes")
 

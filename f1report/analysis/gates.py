@@ -22,7 +22,7 @@ def judge_gates(figures: Figures, rules: list[Rule], options: Options) -> Iterat
     for rule in rules:
         yield from (_require(figures, rule, model) for model in figures.judged)
     if options.fail_if_worse:
-        yield from (_not_worse(figures, comparison, options.tolerance) for comparison in figures.comparisons)
+        yield from (_not_worse(figures, comparison, options.tolerance or 0) for comparison in figures.comparisons)
 
 
 def _require(figures: Figures, rule: Rule, model: ModelResult) -> Gate:

@@ -6,7 +6,7 @@ from f1report.errors import InputError, choices
 from f1report.metrics import METRICS
 from f1report.metrics.definition import LabelMetric, Metric
 from f1report.metrics.overall import ACCURACY, SUBSET_ACCURACY
-from f1report.predictions import Task
+from f1report.tasks import Task
 from f1report.text import listing, quoted
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from f1report.analysis.differences import Paired
 from f1report.analysis.patterns import sum_by
 from f1report.analysis.spread import Spread, critical_z, few_units_factor, variance_spread
+from f1report.array_types import Floats
 from f1report.metrics.definition import Metric, Terms
-from f1report.predictions import FEWEST_GROUPS, Floats, Rows
+from f1report.predictions import FEWEST_GROUPS, Rows
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ import numpy as np
 from f1report.analysis.patterns import sum_by
 from f1report.analysis.spread import Spread, few_units_factor, share_spread, variance_spread
 from f1report.analysis.tally import Amounts, Tally
+from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import Counts, Share, divide, value_of
 from f1report.metrics.definition import ClassMetric, LabelMetric
-from f1report.predictions import FEWEST_GROUPS, Flags, Floats, Ints
+from f1report.predictions import FEWEST_GROUPS
 
 FEWEST_ROWS = 10
 FEWEST_PER_CLASS = 3

@@ -17,7 +17,8 @@ from f1report.metrics import label_metrics
 from f1report.metrics.counts import value_of
 from f1report.metrics.definition import LabelMetric, Metric, Terms
 from f1report.metrics.overall import ACCURACY
-from f1report.predictions import Model, Task
+from f1report.predictions import Model
+from f1report.tasks import Task
 
 
 class Measures:

@@ -6,9 +6,10 @@ from f1report.analysis.differences import Paired, z_score
 from f1report.analysis.jackknife import Jackknife, jackknife_variance
 from f1report.analysis.patterns import sum_by
 from f1report.analysis.tally import Tally
+from f1report.array_types import Floats, Ints
 from f1report.metrics.counts import divide, value_of
 from f1report.metrics.definition import ClassMetric, LabelMetric
-from f1report.predictions import FEWEST_GROUPS, Floats, Ints
+from f1report.predictions import FEWEST_GROUPS
 
 
 class Pair:

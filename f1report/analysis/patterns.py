@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from f1report.predictions import Floats, Ints, Model
+from f1report.array_types import Floats, Ints
+from f1report.predictions import Model
 
 _CHUNK = 1 << 20  # rows counted at a time, which bounds the memory
 
@@ -81,7 +82,7 @@ class PatternTable:
         rows = models[0].rows
         groups = [] if rows.groups is None else [rows.groups]
         segments = [segment.codes for segment in rows.segments.values()]
-        distinct, count = count_rows([rows.truth, *groups, *segments, *(m.answers for m in models)], rows.counts)
+        distinct, count = count_rows([rows.y_true, *groups, *segments, *(m.y_pred for m in models)], rows.counts)
         columns = iter(distinct)
         truth, group = next(columns), next(columns) if groups else None
         self._whole = Patterns(np.zeros(len(count), np.int64), group, truth, (), count)

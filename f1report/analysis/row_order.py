@@ -16,7 +16,7 @@ def in_fixed_order(models: Sequence[Model]) -> list[Model]:
     """For models that share a test set."""
     if all(model.scores is None for model in models):
         return list(models)
-    digest = np.zeros(len(models[0].answers), np.uint64)
+    digest = np.zeros(len(models[0].y_pred), np.uint64)
     for column in _columns(models):
         digest ^= column.astype(np.float64, copy=False).view(np.uint64)
         digest *= np.uint64(0x9E3779B97F4A7C15)
@@ -28,9 +28,9 @@ def in_fixed_order(models: Sequence[Model]) -> list[Model]:
 
 def _columns(models: Sequence[Model]) -> Iterator[NDArray[Any]]:
     rows = models[0].rows
-    columns = [rows.truth, rows.counts, rows.groups, *(segment.codes for segment in rows.segments.values())]
+    columns = [rows.y_true, rows.counts, rows.groups, *(segment.codes for segment in rows.segments.values())]
     for model in models:
-        columns.append(model.answers)
+        columns.append(model.y_pred)
         if model.scores is not None:
             columns += [model.scores.confidence, *(() if model.scores.rank is None else model.scores.rank)]
     return (column for column in columns if column is not None)

@@ -10,10 +10,12 @@ import numpy as np
 
 from f1report.analysis.influence import UNDEFINED, Linear, variance_of
 from f1report.analysis.patterns import sum_by
+from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import divide
 from f1report.metrics.probability import PROBABILITY_METRICS, Claims
 from f1report.metrics.ranking import RANKING_METRICS, Ranking
-from f1report.predictions import Flags, Floats, Ints, Model, Scores, Task
+from f1report.predictions import Model, Scores
+from f1report.tasks import Members, Task
 
 _WORTH_THREADS = 50_000  # rows
 T = TypeVar("T")
@@ -63,9 +65,9 @@ class Scoring:
     def holds(self, label: int) -> Flags:
         """The rows whose truth is, or includes, the label."""
         if self.task.sets is None:
-            return np.equal(self.rows.truth, label)
-        position, labels = self._members
-        return np.bincount(position[labels == label], minlength=len(self.rows.truth)) > 0
+            return np.equal(self.rows.y_true, label)
+        position, labels, _ = self._members
+        return np.bincount(position[labels == label], minlength=len(self.rows.y_true)) > 0
 
     def ranking(self, label: int) -> tuple[Ranking, Ints]:
         assert self.scores.rank is not None
@@ -81,9 +83,9 @@ class Scoring:
             return self._class_claims
         if self._class_claims is not None and stated is not None:
             top = np.array(labels)[stated.argmax(axis=0)]
-            return Claims(stated.max(axis=0)[None], (top == self.rows.truth)[None], self._counts)
+            return Claims(stated.max(axis=0)[None], (top == self.rows.y_true)[None], self._counts)
         if self.scores.confidence is not None:
-            return Claims(self.scores.confidence[None], (self.model.answers == self.rows.truth)[None], self._counts)
+            return Claims(self.scores.confidence[None], (self.model.y_pred == self.rows.y_true)[None], self._counts)
         return None
 
     @cached_property
@@ -94,12 +96,12 @@ class Scoring:
         return Claims(stated, np.array([self.holds(label) for label in labels]), self._counts, not self.task.multilabel)
 
     @cached_property
-    def _members(self) -> tuple[Ints, Ints]:
-        return self.task.members(self.rows.truth)
+    def _members(self) -> Members:
+        return self.task.members(self.rows.y_true)
 
     @cached_property
     def _counts(self) -> Floats:
-        return np.ones(len(self.rows.truth)) if self.rows.counts is None else self.rows.counts
+        return np.ones(len(self.rows.y_true)) if self.rows.counts is None else self.rows.counts
 
     def _rank_class(self, label: int) -> dict[str, Linear]:
         ranking, place = self.ranking(label)
@@ -123,8 +125,8 @@ class Scoring:
         held = np.bincount(self._members[1], minlength=self.task.invalid + 1) > 0
         positive = self.task.positive
         averaged = set(np.flatnonzero(held & self.task.averaged)) if positive is None else {positive}
-        influence = {metric.key: np.zeros(len(self.rows.truth)) for metric in RANKING_METRICS}
-        for label, found in zip(labels, in_parallel(self._rank_class, labels, len(self.rows.truth)), strict=True):
+        influence = {metric.key: np.zeros(len(self.rows.y_true)) for metric in RANKING_METRICS}
+        for label, found in zip(labels, in_parallel(self._rank_class, labels, len(self.rows.y_true)), strict=True):
             for key, linear in found.items():
                 if label in averaged and linear.influence is not None:
                     influence[key] += linear.influence

@@ -14,8 +14,8 @@ from f1report.analysis.results import SegmentResult
 from f1report.analysis.scoring import Scoring, in_parallel
 from f1report.analysis.spread import Spread
 from f1report.analysis.tally import tally
+from f1report.array_types import Ints
 from f1report.metrics.definition import LabelMetric
-from f1report.predictions import Ints
 
 
 def segment_results(m: Measures, metric: LabelMetric) -> dict[str, dict[str, SegmentResult]]:

@@ -7,8 +7,8 @@ from statistics import NormalDist
 import numpy as np
 
 from f1report.analysis.patterns import sum_by
+from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import Share, divide
-from f1report.predictions import Flags, Floats, Ints
 
 ALPHA = 0.05
 

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from f1report.analysis.patterns import Patterns, number_rows, sum_by
+from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import Counts, Outcomes, divide
-from f1report.predictions import Flags, Floats, Ints, Task
+from f1report.tasks import Task
 
 
 class Amounts(NamedTuple):
@@ -118,7 +119,7 @@ def tally(task: Task, patterns: Patterns) -> Tally:
 
 def _cells(task: Task, patterns: Patterns) -> tuple[Ints, Ints, list[Amounts]]:
     """The classes that each pattern touches, and each model's outcomes there."""
-    members = [task.members(codes) for codes in (patterns.truth, *patterns.answers)]
+    members = [task.members(codes)[:2] for codes in (patterns.truth, *patterns.answers)]
     cell, (pattern, label) = number_rows([np.concatenate(side) for side in zip(*members, strict=True)])
     present = np.zeros((len(members), len(label)), bool)
     present[np.repeat(np.arange(len(members)), [len(position) for position, _ in members]), cell] = True

@@ -7,10 +7,12 @@ from f1report.analysis.pair import Pair
 from f1report.analysis.patterns import Patterns, sum_by
 from f1report.analysis.results import Cut, Difference, ThresholdAdvice
 from f1report.analysis.tally import tally
+from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics import LABEL_METRICS, class_metrics
 from f1report.metrics.counts import Outcomes
 from f1report.metrics.per_class import F1, FBETA
-from f1report.predictions import Dial, Flags, Floats, Ints, Model, Task
+from f1report.predictions import DecisionScore, Model
+from f1report.tasks import Task
 
 FOLDS = 5
 _RECALLS = (0.95, 0.75, 0.5)  # offered beside the best cut and the one in use
@@ -18,21 +20,21 @@ _SWEEP = 41
 
 
 def threshold_advice(task: Task, model: Model) -> ThresholdAdvice | None:
-    if model.scores is None or model.scores.dial is None:
+    if model.scores is None or model.scores.decision is None or task.positive is None:
         return None
-    ladder = _Ladder(task, model, model.scores.dial)
+    ladder = _Ladder(task, model, model.scores.decision)
     return ladder.advice() if ladder.found[-1] > 0 and ladder.alarms[-1] > 0 and len(ladder.values) > 1 else None
 
 
 class _Ladder:
     """The distinct scores, most positive first. A cut is the number of rungs that are called positive."""
 
-    def __init__(self, task: Task, model: Model, dial: Dial) -> None:
+    def __init__(self, task: Task, model: Model, dial: DecisionScore) -> None:
         self.task, self.rows, self.dial = task, model.rows, dial
         self.metric = F1 if task.beta is None else FBETA
-        self.sign = -1 if dial.high_is_positive else 1
+        self.sign = -1 if dial.label == task.positive else 1
         self.values, self.rung = np.unique(self.sign * dial.values, return_inverse=True)
-        self.true, self.said = model.rows.truth == task.positive, model.answers == task.positive
+        self.true, self.said = model.rows.y_true == task.positive, model.y_pred == task.positive
         self.counts = np.ones(len(self.rung)) if model.rows.counts is None else model.rows.counts
         self.found, self.alarms = self._climb(self.rung, self.true, self.counts)
 
@@ -50,7 +52,7 @@ class _Ladder:
         sweep = self.sign * np.append(np.linspace(self.values[0], self.values[-1], _SWEEP), self.values[dense])
         marked = [cut.threshold for cut in (best, in_use) if cut.threshold is not None]
         return ThresholdAdvice(
-            high_is_positive=self.dial.high_is_positive,
+            high_is_positive=self.sign < 0,
             in_use=in_use,
             best=best,
             gain=self._cross_validated_gain(),
@@ -61,8 +63,8 @@ class _Ladder:
     def _cut_in_use(self) -> float | None:
         """The one given, or else the one that the answers follow, if they do."""
         rungs = int(self.rung[self.said].max(initial=-1)) + 1
-        if self.dial.cut is not None or (self.rung[~self.said] < rungs).any():
-            return self.dial.cut
+        if self.dial.threshold is not None or (self.rung[~self.said] < rungs).any():
+            return self.dial.threshold
         if self._rungs([0.5])[0] == rungs:
             return 0.5
         return self._tidy(rungs) if rungs else None

@@ -6,7 +6,7 @@ from f1report.metrics.overall import OVERALL_METRICS
 from f1report.metrics.per_class import CLASS_METRICS
 from f1report.metrics.probability import PROBABILITY_METRICS
 from f1report.metrics.ranking import RANKING_METRICS
-from f1report.predictions import Task
+from f1report.tasks import Task
 
 LABEL_METRICS = (
     *map(of_positive, CLASS_METRICS),

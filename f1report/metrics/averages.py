@@ -4,9 +4,9 @@ from dataclasses import fields
 
 import numpy as np
 
+from f1report.array_types import Flags, Floats
 from f1report.metrics.counts import Counts, Share, divide
 from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
-from f1report.predictions import Flags, Floats
 
 _ANY_CLASS = "every class is left out of the average"
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from f1report.predictions import Flags, Floats, Ints, Task
+from f1report.array_types import Flags, Floats, Ints
+from f1report.tasks import Task
 
 
 def divide(top: ArrayLike, bottom: ArrayLike) -> Floats:

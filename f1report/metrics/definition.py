@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from f1report import text
+from f1report.array_types import Flags, Floats
 from f1report.metrics.counts import Counts, Outcomes, Share
-from f1report.predictions import Flags, Floats, Task
+from f1report.tasks import Task
 
 Terms = Mapping[str, Any]
 

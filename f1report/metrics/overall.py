@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from f1report.array_types import Floats
 from f1report.metrics.averages import summed
 from f1report.metrics.counts import Counts, Share, divide
 from f1report.metrics.definition import LabelMetric, Terms
 from f1report.metrics.per_class import RECALL
-from f1report.predictions import Floats, Task
+from f1report.tasks import Task
 
 
 def _one_label(task: Task) -> bool:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import divide
 from f1report.metrics.definition import Metric, Terms
-from f1report.predictions import Flags, Floats, Ints
 
 BINS = 10
 _LEAST = float(np.finfo(np.float64).eps)  # where scikit-learn clips a probability

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from f1report.array_types import Floats
 from f1report.metrics.definition import Metric, Terms
-from f1report.predictions import Floats
 
 
 class Ranking(NamedTuple):

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from f1report.predictions import Floats, Ints
+from f1report.array_types import Floats, Ints
 
 Array = Any  # pyarrow has no type information
 ITEM = "\x1f"  # before each item of a list that was turned into text

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from f1report.options import Options
-from f1report.predictions import Task
 from f1report.reading.segments import MANY
 from f1report.reading.spelling import is_fraction
 from f1report.reading.table import Table
 from f1report.reading.vocabulary import KNOWN, MODEL, id_rank, squash
+from f1report.tasks import Task
 from f1report.text import listing, quoted
 
 
@@ -15,7 +15,7 @@ def hints(task: Task, tables: Sequence[Table], used: set[str], options: Options)
     if len(task.classes) == 2 and task.positive is None and not task.multilabel:
         classes = " or ".join(map(quoted, task.classes))
         yield f"If the aim is to find {classes}, say which with --positive to get that class’s own F1."
-    if task.kind != "binary" and all(map(str.isdigit, task.classes)):
+    if task.name != "binary" and all(map(str.isdigit, task.classes)):
         yield "The classes are numbers. --class-names puts their names in the report."
     taken = {*map(squash, (*used, *options.where_columns)), *KNOWN, *MODEL}
     unused = {c: t.sample(c) for t in tables[:2] for c in [c for c in t.columns if squash(c) not in taken][:50]}

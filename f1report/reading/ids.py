@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from f1report.predictions import Ints
+from f1report.array_types import Ints
 from f1report.reading.cells import Array, as_text, text_bytes, tidy
 
 _DIGITS = 18

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from f1report.array_types import Ints
 from f1report.errors import InputError
 from f1report.options import Options
-from f1report.predictions import FEWEST_GROUPS, Ints, Model, Rows
+from f1report.predictions import FEWEST_GROUPS, Model, Rows
 from f1report.reading import ids
 from f1report.reading.labels.encoding import Encoded
 from f1report.reading.rows.joining import comparable_ids, positions

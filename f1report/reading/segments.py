@@ -9,8 +9,9 @@ import pandas as pd
 import pyarrow as pa
 
 from f1report import limits
+from f1report.array_types import Floats, Ints
 from f1report.errors import InputError
-from f1report.predictions import Floats, Ints, Segmentation
+from f1report.predictions import Segmentation
 from f1report.reading.cells import Coded, joined_labels, numbers, smallest
 from f1report.reading.spelling import natural_order, spelled
 from f1report.text import quoted

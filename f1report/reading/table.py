@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from f1report.array_types import Ints
 from f1report.errors import InputError, choices
-from f1report.predictions import Ints
 from f1report.reading.cells import as_text, is_list, is_numpy_text, tidy, tidy_texts
 from f1report.reading.vocabulary import INDEX, KNOWN, squash
 from f1report.text import quoted

@@ -26,7 +26,7 @@ def to_dict(e: Evaluation) -> dict[str, Any]:
     return {
         "format_version": FORMAT_VERSION,
         "f1report": VERSION,
-        "task": e.task.kind,
+        "task": e.task.name,
         "classes": list(e.task.classes),
         "positive": e.positive,
         "excluded": e.excluded,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from f1report.analysis.evaluation import Figures
 from f1report.analysis.results import ModelResult
-from f1report.predictions import Ints
+from f1report.array_types import Ints
 
 MOST_CLASSES = 10
 _REST = -1

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from f1report.predictions import Dial, Model, Rows, Scores, Task
+from f1report.predictions import DecisionScore, Model, Rows, Scores
+from f1report.tasks import Task
 
 
 def _prior(shares):
@@ -81,6 +82,6 @@ class ScoredWorld:
             evidence[truth, np.arange(size)] += self.skill
             odds = (np.exp(self.skill * evidence) * prior[:, None])[:, source] ** self.boldness
             stated = odds / odds.sum(axis=0)
-            dial = Dial(stated[0], 0.5) if len(prior) == 2 else None
-            scores = Scores(tuple(range(len(prior))), stated, stated, dial=dial)
+            dial = DecisionScore(stated[0], 0, True, 0.5) if len(prior) == 2 else None
+            scores = Scores(tuple(range(len(prior))), stated, stated, decision=dial)
             yield Model(f"model {number}", shared, stated.argmax(axis=0), scores)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from f1report.predictions import Flags
+from f1report.array_types import Flags
 
 Words = NDArray[np.uint64]
 

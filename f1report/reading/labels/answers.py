@@ -6,8 +6,9 @@ from operator import eq
 import numpy as np
 import pandas as pd
 
+from f1report.array_types import Ints
 from f1report.errors import InputError
-from f1report.predictions import Ints, Scores
+from f1report.predictions import Scores
 from f1report.reading.cells import GAPS
 from f1report.reading.columns.roles import holding_classes
 from f1report.reading.labels.classes import Classes, Frequencies

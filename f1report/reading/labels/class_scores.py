@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from f1report.predictions import Dial, Floats, Ints, Scores
+from f1report.array_types import Floats, Ints
+from f1report.predictions import DecisionScore, Scores
 from f1report.reading.cells import smallest
 from f1report.reading.labels.lone_score import read_lone
 from f1report.reading.labels.score_reading import RawScores, Reading, UnusableError, are_flags, sum_to, within_unit
@@ -81,8 +82,10 @@ def _decided(raw: RawScores, scores: Scores, rank: Floats, top: Ints, note: str)
     positive, threshold = raw.classes.positive, raw.threshold
     if positive is not None:
         row = scores.labels.index(positive)
-        dial = Dial((rank if scores.probability is None else scores.probability)[row], threshold)
-        scores = replace(scores, dial=dial)
+        dial = DecisionScore(
+            (rank if scores.probability is None else scores.probability)[row], positive, False, threshold
+        )
+        scores = replace(scores, decision=dial)
         if threshold is not None:
             runner_up = np.delete(np.array(scores.labels), row)[np.delete(rank, row, axis=0).argmax(axis=0)]
             answers = np.where(dial.values >= threshold, positive, runner_up)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from f1report.array_types import Ints
 from f1report.errors import InputError
 from f1report.options import Options
-from f1report.predictions import Ints, LabelSets, Scores, Task
+from f1report.predictions import Scores
 from f1report.reading.cells import NOT_A_NUMBER, frequencies, looked_up, numbers, smallest
 from f1report.reading.columns.score_columns import ScoreColumns, looks_like_scores
 from f1report.reading.labels import label_sets
@@ -25,6 +26,7 @@ from f1report.reading.labels.classes import Classes
 from f1report.reading.labels.scores import interpret
 from f1report.reading.rows.parts import Part
 from f1report.reading.spelling import is_fraction
+from f1report.tasks import CLASSES, LABEL_SETS, LabelSets, Task
 from f1report.text import listing, plural, quoted
 
 _NO_CLASS_OF_THEIR_OWN = (
@@ -75,7 +77,9 @@ class Encoding:
         sets, self.models = self._sets() if multilabel else (None, [*map(self._one_label, parts)])
         if not multilabel:
             refuse_unconfused_gaps(classes, [(model.truth, model.answers) for model in self.models])
-        self.task = Task(classes.names, classes.positive, excluded, options.beta, sets)
+        self.task = Task(
+            classes.names, classes.positive, excluded, LABEL_SETS if multilabel else CLASSES, sets, options.beta
+        )
 
     def notes(self) -> list[str]:
         found = [

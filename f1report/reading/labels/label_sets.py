@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from f1report.array_types import Flags, Ints
 from f1report.errors import InputError
-from f1report.predictions import Flags, Ints, LabelSets
 from f1report.reading.cells import ITEM, Coded, frequencies, joined_labels, looked_up, relabelled, smallest
 from f1report.reading.spelling import as_code, list_items, spelled
+from f1report.tasks import LabelSets
 from f1report.text import listing, quoted
 
 _SEPARATORS = re.compile("[,;|]")

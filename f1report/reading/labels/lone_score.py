@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from f1report.predictions import Dial, Floats, Ints, Scores
+from f1report.array_types import Floats, Ints
+from f1report.predictions import DecisionScore, Scores
 from f1report.reading.labels.score_reading import DEFAULT_CUT, RawScores, Reading, UnusableError, within_unit
 from f1report.reading.vocabulary import CONFIDENCE, squash
 from f1report.text import plural, quoted
@@ -28,12 +29,12 @@ def read_lone(raw: RawScores) -> Reading:
         owner = next(code for code in (classes.positive, classes.score_owner, 1) if code is not None)
         note, score = _confidence(raw, score).note, np.where(raw.answers == owner, score, 1 - score)
     owner = _owner(raw, score) if owner is None else owner
-    cut, positive = raw.cut(score), classes.positive
+    cut = raw.cut(score)
     probability = np.clip([score, 1 - score], 0, 1) if within_unit(score) else None
-    dial = None if positive is None else Dial(score, cut if raw.decide else None, high_is_positive=positive == owner)
+    dial = DecisionScore(score, owner, True, cut if raw.decide else None)
     return Reading(
         np.where(score >= cut, owner, 1 - owner).astype(np.int8),
-        Scores((owner, 1 - owner), np.array([score, -score]), probability, dial=dial),
+        Scores((owner, 1 - owner), np.array([score, -score]), probability, decision=dial),
         (note or f"{raw.title} is the score for {quoted(classes.names[owner])}.") + raw.rule(owner, cut),
     )
 
@@ -50,8 +51,8 @@ def _among_many(raw: RawScores, score: Floats, owner: int | None) -> Reading:
             "If the scores are estimates of a quantity, that is regression, which f1report does not judge"
         )
     if owner is not None:
-        dial = Dial(score, None) if owner == raw.classes.positive else None
-        return Reading(None, Scores((owner,), raw.values, raw.values if within_unit(score) else None, dial=dial))
+        dial = DecisionScore(score, owner) if owner == raw.classes.positive else None
+        return Reading(None, Scores((owner,), raw.values, raw.values if within_unit(score) else None, decision=dial))
     if not within_unit(score):
         raise UnusableError(f"{raw.title} is no confidence between 0 and 1")
     return _confidence(raw, score)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from f1report.predictions import Floats, Ints, Scores
+from f1report.array_types import Floats, Ints
+from f1report.predictions import Scores
 from f1report.reading.columns.score_columns import ScoreColumns
 from f1report.reading.labels.classes import Classes
 from f1report.text import listing, quoted

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from f1report.array_types import Ints
 from f1report.errors import InputError
 from f1report.options import Options
-from f1report.predictions import Ints
 from f1report.reading.labels.class_scores import read_per_class, read_per_label
 from f1report.reading.labels.classes import Classes
 from f1report.reading.labels.lone_score import read_lone
@@ -20,14 +20,14 @@ _LARGEST = 1e30  # stands in for the logarithm of zero
 def interpret(part: Part, answers: Ints | None, classes: Classes, options: Options, multilabel: bool) -> Reading:
     """`answers` are from the prediction column, which wins unless there is a --threshold."""
     if part.scores is None or part.score_columns is None:
-        if options.threshold is not None:
+        if options.lone_threshold is not None:
             raise InputError(f"{part.title}: --threshold needs scores, and there are none. Name them with --score.")
         return Reading(answers)
-    decide = part.answers is None or options.threshold is not None
+    decide = part.answers is None or options.lone_threshold is not None
     scored = ~np.asarray(np.isnan(part.scores).any(axis=0))
     rows = slice(None) if scored.all() else scored
     values, known = np.clip(part.scores[:, rows], -_LARGEST, _LARGEST), None if answers is None else answers[rows]
-    raw = RawScores(values, part.score_columns, known, classes, options.threshold, decide)
+    raw = RawScores(values, part.score_columns, known, classes, options.lone_threshold, decide)
     try:
         if not scored.any():
             raise UnusableError("no row has a score")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from f1report import limits
-from f1report.predictions import Flags, Floats
+from f1report.array_types import Flags, Floats
 from f1report.reading.columns.roles import Roles
 from f1report.reading.rows.parts import all_of
 from f1report.reading.spelling import as_count

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from f1report.predictions import Flags, Ints
+from f1report.array_types import Flags, Ints
 from f1report.reading import ids
 from f1report.reading.cells import NOT_A_NUMBER, as_text, frequencies
 from f1report.reading.columns.roles import Roles

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from f1report.array_types import Flags
 from f1report.options import Options
-from f1report.predictions import Flags
 from f1report.reading import ids
 from f1report.reading.cells import empty_labels
 from f1report.reading.columns.count_column import count_column

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from f1report.array_types import Flags
 from f1report.errors import InputError, choices
 from f1report.options import Options
-from f1report.predictions import Flags
 from f1report.reading.cells import frequencies
 from f1report.reading.spelling import Matcher
 from f1report.reading.table import Table

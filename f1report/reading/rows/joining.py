@@ -7,9 +7,9 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
+from f1report.array_types import Ints
 from f1report.errors import InputError
 from f1report.options import Options
-from f1report.predictions import Ints
 from f1report.reading import ids
 from f1report.reading.cells import looked_up, smallest
 from f1report.reading.rows.by_position import by_position

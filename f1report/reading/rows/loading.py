@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from f1report import limits
-from f1report.predictions import Flags, Floats, Ints
+from f1report.array_types import Flags, Floats, Ints
 from f1report.reading.cells import NOT_A_NUMBER, Coded, coded, joined_labels, number_rows
 from f1report.reading.ids import keys
 from f1report.reading.labels.classes import refuse_many_classes

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from f1report import limits
+from f1report.array_types import Flags
 from f1report.options import Options
-from f1report.predictions import Flags
 from f1report.reading import ids
 from f1report.reading.columns.roles import Roles, named
 from f1report.reading.rows.parts import Part, all_of

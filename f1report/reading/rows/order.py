@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from f1report.array_types import Ints
 from f1report.errors import InputError
-from f1report.predictions import Ints
 from f1report.reading import ids
 from f1report.reading.dependence import BEYOND_DOUBT, CHANCE, dependence
 from f1report.reading.rows.parts import Part

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from f1report.predictions import Flags, Floats, Ints
+from f1report.array_types import Flags, Floats, Ints
 from f1report.reading import ids
 from f1report.reading.cells import as_text, tidy
 from f1report.reading.columns.score_columns import ScoreColumns

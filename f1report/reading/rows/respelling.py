@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from f1report.predictions import Flags, Ints
+from f1report.array_types import Flags, Ints
 from f1report.reading import ids
 from f1report.reading.rows.joining import comparable_ids
 from f1report.reading.rows.parts import Part
