@@ -1,6 +1,7 @@
 """The command: options, exit codes and the terminal."""
 
 import gc
+import inspect
 import io
 import logging
 import os
@@ -13,6 +14,7 @@ import typer
 
 from f1report.api import evaluate
 from f1report.errors import InputError
+from f1report.options import DECLARED, PROGRAM
 from f1report.text import printable
 from f1report.version import VERSION
 
@@ -34,115 +36,63 @@ Exit codes: 0 written; 1 written, but a gate failed; 2 bad input.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
-def _group(panel: str) -> Any:
-    def option(metavar: str | None, text: str, *names: str, **more: Any) -> Any:
-        return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False, **more)
-
-    return option
-
-
-output_, column, label, judging = map(_group, ("Output", "Columns", "Labels", "Judging"))
-Text = str | None
-Texts = list[str] | None
-
-
 def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"f1report {VERSION}")
         raise typer.Exit
 
 
-@app.command(epilog=_EXAMPLES, no_args_is_help=True, context_settings={"help_option_names": ["-h", "--help"]})
-def command(
-    context: typer.Context,
-    files: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="FILES",
+def _show_help(context: typer.Context, wanted: bool) -> None:
+    if wanted:
+        print(context.get_help())
+        raise typer.Exit
+
+
+def _parameter(name: str, kind: Any, declaration: Any, default: Any = None) -> inspect.Parameter:
+    annotation = Annotated[kind, declaration]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _signature() -> inspect.Signature:
+    """The parameters that Typer reads. An option that is not given is None, which leaves it to the config file."""
+    files = typer.Argument(
+        metavar="FILES",
+        help="Prediction files, the baseline first. A folder of part files is one input, and - is standard input.",
+    )
+    parameters = [_parameter("files", list[str], files, default=inspect.Parameter.empty)]
+    for name, option in DECLARED.items():
+        declaration = typer.Option(
+            *option.flags or [option.flag],
+            metavar=option.metavar or " ",  # or else a flag shows <bool>
+            help=option.help.replace("[", r"\["),  # not Rich's markup
+            rich_help_panel=option.panel,
             show_default=False,
-            help="Prediction files, the baseline first. A folder of part files is one input, and - is standard input.",
-        ),
-    ],
-    output: Annotated[
-        Texts,
-        output_(
-            "PATH", "A file to write: .html, .md, .eml or .json. Repeatable. Default: report.html.", "-o", "--output"
-        ),
-    ] = None,
-    title: Annotated[Text, output_("TEXT", "The report's title.")] = None,
-    open: Annotated[bool, output_(None, "Open the report in the browser.", "--open")] = False,
-    report_url: Annotated[Text, output_("URL", "Where the full report is; .md and .eml link to it.")] = None,
-    to: Annotated[Texts, output_("ADDRESS", "A recipient of the .eml draft. Repeatable.")] = None,
-    examples: Annotated[
-        int, output_("N", "List up to N mistaken rows per model. This puts row-level data in the report.")
-    ] = 0,
-    show: Annotated[Texts, output_("COL", "A column to show for those rows. Repeatable.")] = None,
-    truth: Annotated[Text, column("COL", "The true label.")] = None,
-    pred: Annotated[Texts, column("COL", "The prediction. Repeat it to compare several models.")] = None,
-    score: Annotated[
-        Texts, column("COL", "The score. Repeat it for each class, or for each model. '' for none.")
-    ] = None,
-    id: Annotated[Text, column("COL", "The row's identity. '' joins by position.")] = None,
-    model: Annotated[Text, column("COL", "One model per value of this column. '' for none.")] = None,
-    count: Annotated[Text, column("COL", "Each row stands for this many examples. '' for none.")] = None,
-    by: Annotated[Texts, column("COL", "Metrics per value of this column. Repeatable.")] = None,
-    group: Annotated[Text, column("COL", "Rows with the same value belong together, as a patient's do.")] = None,
-    shared_rows: Annotated[bool, column(None, "Use only the ids that every file has.", "--shared-rows")] = False,
-    unpaired: Annotated[bool, column(None, "Treat the files as different test sets.", "--unpaired")] = False,
-    where: Annotated[Texts, column("COL=VALUE", "Use only these rows. Repeatable.")] = None,
-    truth_file: Annotated[Text, column("PATH", "True labels, and segment columns, in a file of their own.")] = None,
-    encoding: Annotated[Text, column("NAME", "The text encoding. Default: UTF-8.")] = None,
-    sheet: Annotated[Text, column("NAME", "The workbook's sheet.")] = None,
-    header: Annotated[
-        bool | None, column(None, "Whether a first row that could be either is a header.", "--header/--no-header")
-    ] = None,
-    positive: Annotated[Text, label("LABEL", "The class to be found.")] = None,
-    class_names: Annotated[Text, label("PATH", "Names for 0, 1, 2...: one a line, or a JSON list or map.")] = None,
-    exclude_class: Annotated[Texts, label("LABEL", "Leave this class out of the averages. Repeatable.")] = None,
-    missing: Annotated[
-        Texts, label("TEXT", "A spelling of no value. Repeatable. '' says that only empty cells are.")
-    ] = None,
-    ignore_case: Annotated[
-        bool | None, label(None, "Whether Spam and spam are one class.", "--ignore-case/--match-case")
-    ] = None,
-    multilabel: Annotated[
-        bool | None, label(None, "Whether a row has a set of labels.", "--multilabel/--no-multilabel")
-    ] = None,
-    name: Annotated[Texts, judging("TEXT", "The models' names, in order. Repeatable.")] = None,
-    baseline: Annotated[Text, judging("NAME", "The model to compare with. Default: the first.")] = None,
-    metric: Annotated[
-        Text,
-        judging("KEY", "The headline metric, such as accuracy, mcc, roc_auc or log_loss. Default: f1 or macro_f1."),
-    ] = None,
-    beta: Annotated[float | None, judging("B", "Also report F-beta: 2 favours recall, 0.5 precision.")] = None,
-    threshold: Annotated[float | None, judging("T", "Predict from the score at this cut.")] = None,
-    require: Annotated[
-        Texts, judging("RULE", r"A gate, such as 'macro_f1>=0.8' or 'recall\[fraud]>=0.9'. Repeatable.")
-    ] = None,
-    fail_if_worse: Annotated[
-        bool,
-        judging(
-            None,
-            "Fail if a model is worse than the baseline beyond chance, overall or in a class or segment.",
-            "--fail-if-worse",
-        ),
-    ] = False,
-    tolerance: Annotated[float | None, judging("D", "A drop of up to D does not fail; 0.01 is one point.")] = None,
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
-    ] = False,
-) -> None:
+        )
+        parameters.append(_parameter(name, option.on_command_line | None, declaration))
+    for name, flags, show in (("version", ["--version"], _show_version), ("help", ["-h", "--help"], _show_help)):
+        declaration = typer.Option(
+            *flags, metavar=" ", help=f"Show the {name}.", rich_help_panel=PROGRAM, callback=show, is_eager=True
+        )
+        parameters.append(_parameter(name, bool, declaration, default=False))
+    return inspect.Signature(parameters)
+
+
+def command(**given: Any) -> None:
     """Turn a classifier's predictions into a report that anyone can read. Columns are found by name."""
-    options = {key: value for key, value in context.params.items() if key not in ("files", "version")}
-    options["output"] = output or ["report.html"]
+    options = {name: given[name] for name in DECLARED if given[name] is not None}
+    options.setdefault("output", ["report.html"])
     try:
         with _Progress():
-            report = evaluate(files, **options)
+            report = evaluate(given["files"], **options)
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         raise typer.Exit(BAD_INPUT) from None
     print(f"{report}\nWrote {', '.join(printable(path, 500) for path in options['output'])}")
     raise typer.Exit(0 if report.passed else GATE_FAILED)
+
+
+command.__signature__ = _signature()  # type: ignore[attr-defined]
+app.command(epilog=_EXAMPLES, no_args_is_help=True, add_help_option=False)(command)
 
 
 class _Progress(logging.Handler):

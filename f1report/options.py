@@ -1,93 +1,138 @@
-"""Everything a user can set. The fields are the command's options and the keywords of `evaluate`."""
+"""Everything a user can set, declared once for the command, for `evaluate` and for the config file."""
 
 import math
-import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
-from typing import Any
+import re
+from dataclasses import dataclass
 
 from f1report import limits
 from f1report.errors import InputError
+from f1report.option_types import (
+    Count,
+    Counts,
+    Data,
+    Flag,
+    Number,
+    Option,
+    Pair,
+    Pairs,
+    Ranking,
+    Switch,
+    Text,
+    Texts,
+)
+from f1report.text import quoted
+
+# The panels of --help.
+COMMON = "Most used"
+JUDGING = "Judging"
+OUTPUT = "Output"
+COLUMNS = "Columns and rows"
+LABELS = "Labels"
+FILES = "Untidy files"
+PROGRAM = "The command"
+
+METRICS_WITHOUT_A_TOP = ("cost", "log_loss", "mean_absolute_error")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    output: tuple[str, ...] = ()
-    title: str | None = None
-    open: bool = False
-    report_url: str | None = None
-    to: tuple[str, ...] = ()
-    examples: int = 0
-    show: tuple[str, ...] = ()
-    about: str | None = None
-    unit: str | None = None
-    attach: tuple[str, ...] = ()
-    meta: tuple[str, ...] = ()
-    history: tuple[str, ...] = ()
+    output: Texts = Texts(
+        COMMON,
+        "PATH",
+        "A file to write: .html, .pdf, .md, .eml, .json or .csv. Repeatable. Default: report.html.",
+        flags=("-o", "--output"),
+    )
+    open: Flag = Flag(COMMON, "", "Open the report in the browser.")
+    truth: Text = Text(COMMON, "COL", "The column of true labels.")
+    pred: Texts = Texts(COMMON, "COL", "The column of predictions. Repeat it to compare several models.")
+    truth_file: Data = Data(COMMON, "PATH", "True labels, and segment columns, in a file of their own.")
+    positive: Text = Text(COMMON, "LABEL", "The class to be found.")
+    by: Texts = Texts(COMMON, "COL", "Metrics per value of this column. Repeatable.")
+    fail_if_worse: Flag = Flag(
+        COMMON, "", "Fail if a model is worse than the baseline beyond chance, overall or in a class or segment."
+    )
 
-    truth: str | None = None
-    id: str | None = None
-    pred: tuple[str, ...] = ()
-    score: tuple[str, ...] = ()
-    model: str | None = None
-    count: str | None = None
-    by: tuple[str, ...] = ()
-    group: str | None = None
-    shared_rows: bool = False
-    unpaired: bool = False
-    where: tuple[str, ...] = ()
-    truth_file: Any = None  # a path or a DataFrame
-    encoding: str | None = None
-    sheet: str | None = None
-    header: bool | None = None
-    quote: str | None = None
-    skip_rows: tuple[str, ...] = ()
-    keep_rows: bool = False
-    weight: str | None = None
-    run: str | None = None
-    run_files: bool = False
-    fold: str | None = None
+    require: Texts = Texts(JUDGING, "RULE", "A gate, such as 'macro_f1>=0.8' or 'recall[fraud]>=0.9'. Repeatable.")
+    tolerance: Number = Number(JUDGING, "D", "A drop of up to D does not fail; 0.01 is one point.")
+    name: Texts = Texts(JUDGING, "TEXT", "The models' names, in order. Repeatable.")
+    baseline: Text = Text(JUDGING, "NAME", "The model to compare with. Default: the first.")
+    metric: Text = Text(
+        JUDGING, "KEY", "The headline metric, such as accuracy, mcc, roc_auc or log_loss. Default: f1 or macro_f1."
+    )
+    beta: Number = Number(JUDGING, "B", "Also report F-beta: 2 favours recall, 0.5 precision.")
+    top_k: Counts = Counts(JUDGING, "K", "Also report how often the truth is among the K best answers. Repeatable.")
+    cost: Pairs = Pairs(
+        JUDGING, "RULE", "The price of a mistake: miss=400, false_alarm=5 or 'actual->predicted=20'. Repeatable."
+    )
+    currency: Text = Text(JUDGING, "TEXT", "Shown beside costs.")
+    threshold: Pairs = Pairs(JUDGING, "T", "Predict from the score at this cut. NAME=T is for one model. Repeatable.")
+    at: Pair = Pair(JUDGING, "TARGET", "Cut each model's scores at recall=0.9, precision=0.95 or flagged=1%.")
+    weak_spots: Flag = Flag(JUDGING, "", "Search the other columns for where the model errs most.")
 
-    positive: str | None = None
-    class_names: Any = None  # a path, a list or a dict
-    exclude_class: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()
-    ignore_case: bool | None = None
-    multilabel: bool | None = None
-    label_separator: str | None = None
-    entities: bool | None = None
-    strict_tags: bool = False
-    order: str | None = None
-    extract: str | None = None
+    title: Text = Text(OUTPUT, "TEXT", "The report's title.")
+    about: Text = Text(OUTPUT, "TEXT", "What the model is for, shown under the title. @PATH reads a file.")
+    unit: Text = Text(OUTPUT, "WORD", "The word for an example: ticket, or query/queries.")
+    meta: Pairs = Pairs(OUTPUT, "KEY=VALUE", "A commit, date or version to show. 'label' names the run. Repeatable.")
+    history: Texts = Texts(OUTPUT, "PATH", "Earlier JSON outputs, or a folder of them, for a trend. Repeatable.")
+    examples: Count = Count(
+        OUTPUT, "N", "List up to N mistaken rows per model. This puts row-level data in the report."
+    )
+    show: Texts = Texts(OUTPUT, "COL", "A column to show for those rows. Repeatable.")
+    report_url: Text = Text(OUTPUT, "URL", "Where the full report is; .md and .eml link to it.")
+    to: Texts = Texts(OUTPUT, "ADDRESS", "A recipient of the .eml draft. Repeatable.")
+    attach: Texts = Texts(
+        OUTPUT,
+        "KIND",
+        "What the .eml draft carries: html, pdf or none. Repeatable. Default: html.",
+        choices=("html", "pdf", "none"),
+    )
 
-    name: tuple[str, ...] = ()
-    baseline: str | None = None
-    metric: str | None = None
-    beta: float | None = None
-    top_k: tuple[int, ...] = ()
-    cost: tuple[str, ...] = ()
-    currency: str | None = None
-    threshold: tuple[str, ...] = ()
-    at: str | None = None
-    weak_spots: bool = False
-    require: tuple[str, ...] = ()
-    fail_if_worse: bool = False
-    tolerance: float | None = None
+    score: Texts = Texts(COLUMNS, "COL", "The score. Repeat it for each class, or for each model. --score= for none.")
+    id: Text = Text(COLUMNS, "COL", "The row's identity. --id= joins by position.")
+    model: Text = Text(COLUMNS, "COL", "One model per value of this column. --model= for none.")
+    count: Text = Text(COLUMNS, "COL", "Each row stands for this many examples. --count= for none.")
+    weight: Text = Text(COLUMNS, "COL", "Sample weights. --weight= for none.")
+    group: Text = Text(COLUMNS, "COL", "Rows with the same value belong together, as a patient's do.")
+    run: Text = Text(COLUMNS, "COL", "Each value is another training of the model, such as a seed. --run= for none.")
+    run_files: Flag = Flag(COLUMNS, "", "Each folder is a model, and each file in it a run.")
+    fold: Text = Text(COLUMNS, "COL", "The cross-validation fold. --fold= for none.")
+    where: Pairs = Pairs(COLUMNS, "COL=VALUE", "Use only these rows. Repeatable.")
+    shared_rows: Flag = Flag(COLUMNS, "", "Use only the ids that every file has.")
+    unpaired: Flag = Flag(COLUMNS, "", "Treat the files as different test sets.")
+
+    class_names: Data = Data(LABELS, "PATH", "Names for 0, 1, 2...: one a line, or a JSON list or map.")
+    exclude_class: Texts = Texts(LABELS, "LABEL", "Leave this class out of the averages. Repeatable.")
+    order: Ranking = Ranking(LABELS, "ORDER", "The classes have an order: 1..5, or 'low<medium<high'.")
+    extract: Text = Text(LABELS, "HOW", "Find the answer in free text: first, last, json:KEY or re:PATTERN.")
+    missing: Texts = Texts(LABELS, "TEXT", "A spelling of no value. Repeatable. --missing= for only empty cells.")
+    ignore_case: Switch = Switch(
+        LABELS, "", "Whether Spam and spam are one class.", flags=("--ignore-case/--match-case",)
+    )
+    multilabel: Switch = Switch(
+        LABELS, "", "Whether a row has a set of labels.", flags=("--multilabel/--no-multilabel",)
+    )
+    label_separator: Text = Text(LABELS, "TEXT", "What stands between the labels of a set, such as ' '.")
+    entities: Switch = Switch(
+        LABELS, "", "Whether tags such as B-PER are scored as whole entities.", flags=("--entities/--no-entities",)
+    )
+    strict_tags: Flag = Flag(LABELS, "", "An entity must begin with its scheme's opening tag.")
+
+    encoding: Text = Text(FILES, "NAME", "The text encoding. Default: UTF-8.")
+    sheet: Text = Text(FILES, "NAME", "The workbook's sheet.")
+    header: Switch = Switch(FILES, "", "Whether the first row is a header.", flags=("--header/--no-header",))
+    quote: Text = Text(
+        FILES,
+        "STYLE",
+        'none if " is plain text, backslash if it is written \\". Default: double.',
+        choices=("double", "none", "backslash"),
+    )
+    skip_rows: Texts = Texts(FILES, "ROWS", "Leave out these rows, such as a line of units or a total. Repeatable.")
+    keep_rows: Flag = Flag(FILES, "", "Rows that look like a note or a total are data.")
 
     def __post_init__(self) -> None:
-        # Python callers write positive=1, by="region" or where={"split": "test"}.
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if value is None:
-                value = field.default
-            elif field.name == "top_k":
-                value = tuple(map(int, _texts(value)))
-            elif field.default == ():
-                value = _texts(value)
-            elif field.type == str | None:
-                value = str(value)
-            object.__setattr__(self, field.name, value)
-        self._check()
+        self._check_numbers()
+        self._check_texts()
+        self._check_combinations()
 
     @property
     def has_truth_file(self) -> bool:
@@ -95,40 +140,91 @@ class Options:
 
     @property
     def lone_threshold(self) -> float | None:
-        return float(self.threshold[0]) if self.threshold else None
+        return float(self.threshold[0].rpartition("=")[2]) if self.threshold else None
 
     @property
     def where_columns(self) -> list[str]:
         return [condition.partition("=")[0].strip() for condition in self.where]
 
-    def _check(self) -> None:
+    @property
+    def ordered_labels(self) -> list[str]:
+        """The labels of --order, lowest first. Without the option there are none."""
+        if self.order is None:
+            return []
+        span = re.fullmatch(r"(-?\d{1,9})\.\.(-?\d{1,9})", self.order.strip())
+        if span:
+            numbers = range(int(span[1]), int(span[2]) + 1)
+            return [str(number) for number in numbers[: limits.CLASSES + 1]]
+        return [label.replace(r"\<", "<").strip() for label in re.split(r"(?<!\\)<", self.order)]
+
+    def _check_numbers(self) -> None:
         if self.beta is not None and not 0.001 <= self.beta <= 1000:
             raise InputError("--beta must be between 0.001 and 1000: 2 favours recall, 0.5 favours precision.")
-        if self.lone_threshold is not None and not math.isfinite(self.lone_threshold):
-            raise InputError("--threshold must be a finite number.")
-        if not 0 <= (self.tolerance or 0) < 1:
+        for cut in self.threshold:
+            if not _is_finite(cut.rpartition("=")[2]):
+                raise InputError(f"--threshold must be a finite number, or NAME=NUMBER, not {quoted(cut)}.")
+        if self.tolerance is not None and not 0 <= self.tolerance < math.inf:
+            raise InputError("--tolerance must be a finite number, at least 0: one point is 0.01.")
+        headline = self.metric or ("cost" if self.cost else None)
+        if (self.tolerance or 0) >= 1 and headline not in METRICS_WITHOUT_A_TOP:
             raise InputError("--tolerance must be at least 0 and under 1: one point is 0.01.")
-        if self.tolerance and not self.fail_if_worse:
-            raise InputError("--tolerance has no effect without --fail-if-worse.")
         if not 0 <= self.examples <= limits.EXAMPLES:
             raise InputError(f"--examples must be between 0 and {limits.EXAMPLES:,}.")
+        if any(k < 1 for k in self.top_k):
+            raise InputError("--top-k must be at least 1.")
+
+    def _check_texts(self) -> None:
         try:
             "".encode(self.encoding or "utf-8")
         except LookupError:
             raise InputError("--encoding is unknown. Common ones are utf-8, utf-16 and cp1252.") from None
-        if self.show and not self.examples:
-            raise InputError("--show names the columns of the listed mistakes. Add --examples N to list them.")
-        if self.shared_rows and self.unpaired:
-            raise InputError("--shared-rows and --unpaired contradict each other. Give one of them.")
         if self.report_url and not self.report_url.lower().startswith(("https://", "http://")):
             raise InputError("--report-url must start with https:// or http://.")
         if len(self.report_url or "") > limits.URL_LENGTH:
             raise InputError(f"--report-url is longer than the limit of {limits.URL_LENGTH:,} characters.")
+        for entry in self.meta:
+            key, equals, _ = entry.partition("=")
+            if not key.strip() or not equals:
+                raise InputError(f"--meta {quoted(entry)} needs the form KEY=VALUE, as in --meta commit=4f2a9c1.")
+        labels = self.ordered_labels
+        if self.order is not None and (not 2 <= len(set(labels)) == len(labels) <= limits.CLASSES or "" in labels):
+            raise InputError(
+                f"--order needs 2 to {limits.CLASSES:,} different labels, lowest first, as in 1..5 or "
+                r"'low<medium<high'. Write \< for a label's own <."
+            )
+
+    def _check_combinations(self) -> None:
+        idle = {
+            "--tolerance has no effect without --fail-if-worse.": self.tolerance and not self.fail_if_worse,
+            "--currency has no effect without --cost.": self.currency and not self.cost,
+            "--show names the columns of the listed mistakes. Add --examples N to list them.": (
+                self.show and not self.examples
+            ),
+        }
+        contradictions = {
+            "--shared-rows and --unpaired": self.shared_rows and self.unpaired,
+            "--at and --threshold": self.at and self.threshold,
+            "--strict-tags and --no-entities": self.strict_tags and self.entities is False,
+            "--label-separator and --no-multilabel": self.label_separator and self.multilabel is False,
+            "--entities and --multilabel": self.entities and self.multilabel,
+            "--order and --multilabel": self.order and self.multilabel,
+            "--order and --entities": self.order and self.entities,
+            "--run and --run-files": self.run and self.run_files,
+            "--attach none and another --attach": "none" in self.attach and len(set(self.attach)) > 1,
+        }
+        for message, applies in idle.items():
+            if applies:
+                raise InputError(message)
+        for both, applies in contradictions.items():
+            if applies:
+                raise InputError(f"{both} contradict each other. Give one of them.")
 
 
-def _texts(value: Any) -> tuple[str, ...]:
-    if isinstance(value, Mapping):
-        return tuple(f"{column}={wanted}" for column, wanted in value.items())
-    if isinstance(value, str | os.PathLike) or not isinstance(value, Iterable):
-        return (str(value),)
-    return tuple(map(str, value))
+DECLARED = {name: option for name, option in vars(Options).items() if isinstance(option, Option)}
+
+
+def _is_finite(text: str) -> bool:
+    try:
+        return math.isfinite(float(text))
+    except ValueError:
+        return False

@@ -92,7 +92,7 @@ def test_open(monkeypatch):
 
 
 def test_every_option_is_a_keyword():
-    assert {p.name for p in typer.main.get_command(app).params} - {"files", "version"} == {
+    assert {p.name for p in typer.main.get_command(app).params} - {"files", "version", "help"} == {
         f.name for f in fields(Options)
     }
 
