@@ -1,0 +1,278 @@
+"""Tags or spans as entities, and each sentence as the code of its set of entities.
+
+The rules for tags are seqeval's. Its default mode does not know BILOU's L and U, which are read here as E and S.
+"""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from f1report.array_types import Flags, Ints
+from f1report.errors import InputError
+from f1report.tasks import LabelSets
+from f1report.text import listing, quoted
+
+Scheme = Literal["IOB1", "IOB2", "IOBES", "BILOU"]
+Place = Callable[[int], str]  # from a token's or a row's position to the start of a message, such as "a.txt, line 7"
+
+_TAG = re.compile(r"([BIESLU])(?:[-_](.+))?", re.DOTALL)
+_UNTYPED = "entity"  # the type of a bare B or I
+_LETTERS: dict[Scheme, str] = {"IOB1": "BI", "IOB2": "BI", "IOBES": "BIES", "BILOU": "BILU"}
+_OUTSIDE, _BEGIN, _INSIDE, _END, _SINGLE = range(5)
+_ROLES = {"B": _BEGIN, "I": _INSIDE, "E": _END, "L": _END, "S": _SINGLE, "U": _SINGLE}
+_TYPE_KEYS = ("label", "entity_group", "type")
+_FIRST_SPAN = re.compile(r"""\[\s*\{[^{}]*["']start["']""")
+_MANY = 20  # entities, among which some type would be shared with the truth
+
+
+class Entities(NamedTuple):
+    """The entities in one column. Positions count from the start of the sentence, and `end` is exclusive."""
+
+    sentences: int
+    sentence: Ints
+    start: Ints
+    end: Ints
+    type: pd.Categorical[str]
+
+
+class EntitySets(NamedTuple):
+    types: tuple[str, ...]
+    sets: LabelSets
+    codes: list[Ints]  # for each column, the set of each sentence
+
+
+class _Chunks(NamedTuple):
+    """Tokens, and the runs of them that the default mode takes for entities."""
+
+    role: Ints
+    type: Ints  # -1 outside an entity
+    types: list[str]
+    continues: Flags  # whether the token before has the same type and sentence
+    opens_sentence: Flags
+    first: Ints
+    last: Ints
+
+
+def are_tags(labels: Iterable[str]) -> bool:
+    """Whether distinct true labels are those of a tagger. A few may be broken, so that they get their own message."""
+    distinct = set(labels) - {""}
+    typed = {match.groups() for match in map(_TAG.fullmatch, distinct) if match and match[2]}
+    if not typed or 2 * len(typed) < len(distinct - {"O"}):
+        return False
+    return "O" in distinct or any(("I", name) in typed for letter, name in typed if letter == "B")
+
+
+def scheme_of(y_true: pd.Categorical[str], offsets: Ints, place: Place) -> Scheme:
+    """The scheme that the true tags follow. `offsets` has each sentence's first token, then the number of tokens."""
+    chunks = _chunks(y_true, offsets, place)
+    letters = {tag[0] for tag in y_true.unique()}
+    if letters & set("LU"):
+        return "BILOU"
+    if letters & set("ES"):
+        if not letters & set("BS"):
+            raise InputError(f"{place(0)}: the tags mark only where entities end, so --strict-tags does not apply.")
+        return "IOBES"
+    # IOB1 uses B only to part two entities of one type.
+    if "I" in letters and chunks.continues[chunks.role == _BEGIN].all():
+        return "IOB1"
+    return "IOB2"
+
+
+def from_tags(tags: pd.Categorical[str], offsets: Ints, place: Place, strict: Scheme | None = None) -> Entities:
+    """The entities that tags mark. With a scheme, only those that open and close as it requires."""
+    chunks = _chunks(tags, offsets, place)
+    first = chunks.first
+    last = chunks.last
+    if strict:
+        _refuse_other_schemes(tags, strict, place)
+        first, last = _well_formed(chunks, strict)
+    sentence = np.searchsorted(offsets, first, side="right") - 1
+    return Entities(
+        sentences=len(offsets) - 1,
+        sentence=sentence,
+        start=first - offsets[sentence],
+        end=last + 1 - offsets[sentence],
+        type=pd.Categorical.from_codes(chunks.type[first], pd.Index(chunks.types)),
+    )
+
+
+def _chunks(tags: pd.Categorical[str], offsets: Ints, place: Place) -> _Chunks:
+    matches = [_TAG.fullmatch(tag) for tag in tags.categories]
+    _refuse_broken_tags(tags, matches, place)
+    names = pd.Categorical([match and (match[2] or _UNTYPED) for match in matches])
+    types = names.codes[tags.codes]
+    role = np.array([_ROLES[match[1]] if match else _OUTSIDE for match in matches], np.int8)[tags.codes]
+
+    opens_sentence = np.zeros(len(tags) + 1, bool)
+    opens_sentence[offsets] = True
+    continues = (types == np.roll(types, 1)) & ~opens_sentence[:-1]
+    leaves_open = (role == _BEGIN) | (role == _INSIDE)
+    joins = continues & np.roll(leaves_open, 1) & ((role == _INSIDE) | (role == _END))
+    first = np.flatnonzero((role != _OUTSIDE) & ~joins)
+    last = np.flatnonzero((role != _OUTSIDE) & ~np.roll(joins, -1))
+    return _Chunks(role, types, list(names.categories), continues, opens_sentence, first, last)
+
+
+def _refuse_broken_tags(tags: pd.Categorical[str], matches: Sequence[re.Match[str] | None], place: Place) -> None:
+    is_broken = [match is None and tag != "O" for tag, match in zip(tags.categories, matches, strict=True)]
+    broken = np.array([*is_broken, True])[tags.codes]  # a gap has the code -1
+    if not broken.any():
+        return
+    token = int(broken.argmax())
+    tag = tags[token]
+    cause = "the tag is empty" if pd.isna(tag) or not tag else f"{quoted(tag)} is no tag"
+    raise InputError(
+        f"{place(token)}: {cause}. A tag is O, or one of B, I, E, S, L and U with a dash and a type, as in B-PER. "
+        "To score each token as a class, add --no-entities."
+    )
+
+
+def _refuse_other_schemes(tags: pd.Categorical[str], scheme: Scheme, place: Place) -> None:
+    foreign = np.array([tag[:1] not in f"O{_LETTERS[scheme]}" for tag in tags.categories], bool)[tags.codes]
+    if foreign.any():
+        token = int(foreign.argmax())
+        raise InputError(
+            f"{place(token)}: {quoted(tags[token])} is no tag of {scheme}, the scheme of the truth. "
+            "Without --strict-tags, schemes may be mixed."
+        )
+
+
+def _well_formed(chunks: _Chunks, scheme: Scheme) -> tuple[Ints, Ints]:
+    """The first and last tokens of the entities that seqeval's strict mode keeps."""
+    first = chunks.first
+    opening = chunks.role[first]
+    closing = chunks.role[chunks.last]
+    if scheme == "IOB2":
+        kept = opening == _BEGIN
+    elif scheme == "IOB1":
+        # A B that parts nothing is skipped, and an entity cannot end in a B that a B of another type follows.
+        first = first + ((opening == _BEGIN) & ~chunks.continues[first])
+        other_begin = np.append((chunks.role == _BEGIN) & ~chunks.continues, False) & ~chunks.opens_sentence
+        kept = (first <= chunks.last) & ~((closing == _BEGIN) & other_begin[chunks.last + 1])
+    else:
+        kept = (opening == _SINGLE) | ((opening == _BEGIN) & (closing == _END))
+    return first[kept], chunks.last[kept]
+
+
+def are_spans(column: Any) -> bool:
+    """Whether an Arrow column holds lists of objects with a `start`, as such or written out as text."""
+    item = getattr(column.type, "value_type", None)
+    if isinstance(item, pa.StructType):
+        return "start" in [field.name for field in item]
+    return any(isinstance(cell, str) and _FIRST_SPAN.match(cell) for cell in column.to_pylist())
+
+
+def from_spans(column: Any, place: Place) -> Entities:
+    """The entities in an Arrow column whose cells are lists of `{start, end, label}`. An empty cell has none."""
+    lists = _span_lists(column, place)
+    sentence = pc.list_parent_indices(lists).to_numpy()
+    if not len(sentence):
+        return Entities(len(lists), sentence, sentence, sentence, pd.Categorical([]))
+    spans = pc.list_flatten(lists)
+    keys = [field.name for field in spans.type] if pa.types.is_struct(spans.type) else []
+    type_key = next((key for key in _TYPE_KEYS if key in keys), "label")
+    for key in ("start", "end", type_key):
+        row = sentence[0] if key not in keys else _first(sentence, pc.is_null(pc.struct_field(spans, key)))
+        if row is not None:
+            raise InputError(f"{place(row)}: an entity has no {quoted(key)}. Each needs a start, an end and a label.")
+    start, end = (pd.to_numeric(pc.struct_field(spans, key).to_pandas(), errors="coerce") for key in ("start", "end"))
+    row = _first(sentence, ~((start >= 0) & (end >= start) & (end < 2**53) & (start % 1 == 0) & (end % 1 == 0)))
+    if row is not None:
+        raise InputError(f"{place(row)}: an entity's start and end must be whole numbers from 0 up, in that order.")
+    types = pc.struct_field(spans, type_key)
+    if pa.types.is_nested(types.type):
+        raise InputError(f"{place(sentence[0])}: an entity's {quoted(type_key)} must be one name, not several.")
+    names = pd.Categorical(types.cast(pa.string()).to_pandas())
+    return Entities(len(lists), sentence, start.to_numpy(np.int64), end.to_numpy(np.int64), names)
+
+
+def _first(rows: Ints, wrong: Any) -> int | None:
+    found = rows[np.asarray(wrong)]
+    return int(found[0]) if len(found) else None
+
+
+def _span_lists(column: Any, place: Place) -> Any:
+    """The column as one Arrow array of lists."""
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    if pa.types.is_nested(column.type):
+        return column
+    cells = [_parsed(cell or "[]", row, place) for row, cell in enumerate(column.to_pylist())]
+    try:
+        return pa.array(cells)
+    except (pa.ArrowException, OverflowError) as error:
+        raise InputError(f"{place(0)} and on: the entities are not all written alike ({error}).") from error
+
+
+def _parsed(cell: str, row: int, place: Place) -> list[Any]:
+    """The list that JSON, or Python's `str`, wrote."""
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            spans = parse(cell)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+        if isinstance(spans, list):
+            return spans
+    raise InputError(f"{place(row)}: {quoted(str(cell), 40)} is no list of entities with a start, an end and a label.")
+
+
+def refuse_other_types(source: str, y_true: Entities, y_pred: Entities) -> None:
+    """Stop when a model names its types in another vocabulary than the truth, as PERSON is to PER."""
+    known = sorted(y_true.type.unique())
+    said = sorted(y_pred.type.unique())
+    if min(len(y_true.type), len(y_pred.type)) >= _MANY and set(known).isdisjoint(said):
+        raise InputError(
+            f"{source}: no predicted entity has a type of the truth. The true types are {listing(map(quoted, known))}, "
+            f"and the predicted ones {listing(map(quoted, said))}."
+        )
+
+
+def encode(columns: Sequence[Entities]) -> EntitySets:
+    """The types, and one numbering of the sets of entities for all columns. Neither depends on the sentences' order."""
+    types = sorted({name for column in columns for name in column.type.unique()})
+    firsts = np.cumsum([0, *(column.sentences for column in columns)])
+    sentence = np.concatenate([first + column.sentence for first, column in zip(firsts, columns, strict=False)])
+    entities = pd.DataFrame(
+        {
+            "start": np.concatenate([column.start for column in columns]),
+            "end": np.concatenate([column.end for column in columns]),
+            "type": np.concatenate([column.type.set_categories(types).codes for column in columns]),
+        }
+    )
+    item = entities.groupby(["start", "end", "type"]).ngroup().to_numpy()
+    width = int(item.max(initial=0)) + 1
+    items = np.zeros((3, width), np.int64)
+    items[:, item] = entities.to_numpy().T
+
+    # This sorts each sentence's entities, and counts one that is listed twice once.
+    sentence, item = np.divmod(np.sort(pd.unique(sentence * width + item)), width)
+    codes, sizes, members = _distinct_sets(np.bincount(sentence, minlength=firsts[-1]), item)
+    sets = LabelSets(starts=np.append(0, np.cumsum(sizes)), labels=items[2, members], spans=items[:2, members])
+    return EntitySets(tuple(types), sets, np.split(codes, firsts[1:-1]))
+
+
+def _distinct_sets(sizes: Ints, items: Ints) -> tuple[Ints, Ints, Ints]:
+    """The code of each set in `items`, and the sizes and items of the distinct sets. Code 0 is the empty set."""
+    starts = np.cumsum(sizes) - sizes
+    codes = np.zeros(len(sizes), np.int64)
+    distinct_sizes = [0]
+    members = [items[:0]]
+    for size in np.unique(sizes[sizes > 0]):
+        chosen = np.flatnonzero(sizes == size)
+        table = items[starts[chosen, None] + np.arange(size)]
+        # As one string of big-endian bytes, a row sorts as its numbers would, and far faster.
+        as_bytes = table.astype(">u4").view(f"S{4 * size}").ravel()
+        _, examples, inverse = np.unique(as_bytes, return_index=True, return_inverse=True)
+        codes[chosen] = len(distinct_sizes) + inverse
+        distinct_sizes.extend([size] * len(examples))
+        members.append(table[examples].ravel())
+    return codes, np.array(distinct_sizes), np.concatenate(members)
