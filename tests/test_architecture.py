@@ -7,12 +7,16 @@ import pytest
 
 from tests.helpers import ROOT
 
-SHARED = {"array_types", "errors", "limits", "options", "predictions", "tasks", "text", "version"}
+SHARED = {"array_types", "errors", "limits", "option_types", "options", "predictions", "tasks", "text", "version"}
 MAY_IMPORT = {
     "__init__": {"api"},
     "__main__": {"cli"},
-    "cli": {"api"},
-    "api": {"reading", "analysis", "render", "saving"},
+    "cli": {"api", "config"},
+    "api": {"reading", "analysis", "render", "saving", "config", "arrays", "lazy", "tidy", "history"},
+    "arrays": {"reading"},
+    "lazy": {"reading"},
+    "tidy": {"analysis"},
+    "history": {"analysis", "metrics"},
     "render": {"wording", "analysis", "metrics"},
     "wording": {"analysis", "metrics"},
     "analysis": {"metrics"},
@@ -24,7 +28,7 @@ HOME = {
     "jinja2": "render/templating.py",
     "css_inline": "render/mail.py",
     "markupsafe": "render/",
-    "pyarrow": "reading/",
+    "pyarrow": ("reading/", "arrays.py", "lazy.py"),
     "python_calamine": "reading/",
     "narwhals": "",
     "rich": "render/",
