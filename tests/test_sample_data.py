@@ -13,8 +13,14 @@ def test_the_cat_detector_has_the_counts_that_the_docs_use():
 
 def test_the_script_makes_the_samples(tmp_path):
     subprocess.run([sys.executable, SAMPLES / "make.py", tmp_path], check=True)
-    made, kept = (sorted(path.relative_to(folder) for path in folder.rglob("*.csv")) for folder in (tmp_path, SAMPLES))
-    assert made == kept
-    for path in made:
-        # Predictions may shift a little between releases of scikit-learn.
-        pd.testing.assert_series_equal(pd.read_csv(tmp_path / path)["y_true"], pd.read_csv(SAMPLES / path)["y_true"])
+    assert data_files(tmp_path) == data_files(SAMPLES)
+    for path in data_files(tmp_path):
+        if path.parent.name in ("tumours", "seeds"):
+            # Trained models may shift a little between releases of scikit-learn.
+            assert pd.read_csv(tmp_path / path)["y_true"].equals(pd.read_csv(SAMPLES / path)["y_true"])
+        else:
+            assert (tmp_path / path).read_text().splitlines() == (SAMPLES / path).read_text().splitlines()
+
+
+def data_files(folder):
+    return sorted(path.relative_to(folder) for path in folder.rglob("*") if path.suffix in (".csv", ".txt"))

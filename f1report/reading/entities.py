@@ -141,7 +141,7 @@ def _refuse_other_schemes(tags: pd.Categorical[str], scheme: Scheme, place: Plac
     if foreign.any():
         token = int(foreign.argmax())
         raise InputError(
-            f"{place(token)}: {quoted(tags[token])} is no tag of {scheme}, the scheme of the truth. "
+            f"{place(token)}: {quoted(str(tags[token]))} is no tag of {scheme}, the scheme of the truth. "
             "Without --strict-tags, schemes may be mixed."
         )
 
@@ -176,7 +176,7 @@ def from_spans(column: Any, place: Place) -> Entities:
     lists = _span_lists(column, place)
     sentence = pc.list_parent_indices(lists).to_numpy()
     if not len(sentence):
-        return Entities(len(lists), sentence, sentence, sentence, pd.Categorical([]))
+        return Entities(len(lists), sentence, sentence, sentence, pd.Categorical(np.array([], str)))
     spans = pc.list_flatten(lists)
     keys = [field.name for field in spans.type] if pa.types.is_struct(spans.type) else []
     type_key = next((key for key in _TYPE_KEYS if key in keys), "label")
