@@ -1,42 +1,127 @@
-"""Wording shared by every output: number formats, and users' text marked so that it stays text.
+"""Number formats, and the marks that keep users' text as text in every output.
 
 A sentence is a plain string. Each piece of a user's text in it sits between two control characters, which `quoted`
-has removed from the piece itself. Each output then escapes and styles the marked pieces in its own way.
+has removed from the piece itself. A metric's name is marked likewise, so that the page can link it. Each output then
+escapes and styles the marked pieces in its own way.
 """
 
 import math
+import os
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-_OPEN, _CLOSE = "\x02", "\x03"
-_MARKED = re.compile(f"{_OPEN}(.*?){_CLOSE}")
+_NAME_START = "\x02"
+_NAME_END = "\x03"
+_TERM_START = "\x04"
+_TERM_KEY = "\x05"
+_TERM_END = "\x06"
+_NAME = re.compile("\x02([^\x02\x03]*)\x03")
+_TERM = re.compile("\x04([^\x04\x05]*)\x05([^\x04\x06]*)\x06")
 # Controls, line separators, direction overrides and code points that XML or UTF-8 cannot hold.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 UNDEFINED = "undefined"
+LONGEST_NAME = 100  # characters, in a sentence
 
 
-def printable(text: str, most: int = 100) -> str:
+def printable(text: str, most: int = LONGEST_NAME) -> str:
     """One line that is safe to show. The middle gives way, since long names often differ at the end."""
     text = _UNSAFE.sub(lambda found: " " if found[0] in "\t\n\r" else "\ufffd", text)
-    return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+    if len(text) <= most:
+        return text
+    tail = most // 3
+    return f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
 
 
-def quoted(text: str, most: int = 100) -> str:
-    """Mark a user's text for use in a sentence."""
-    return f"{_OPEN}{printable(text, most)}{_CLOSE}"
+def shortened(names: Iterable[str], most: int) -> dict[str, str]:
+    """A printable form of each name, of at most `most` characters, that no other of the names shares."""
+    look_alikes = defaultdict(list)
+    for name in dict.fromkeys(names):
+        look_alikes[printable(name, most)].append(name)
+    short = {group[0]: shown for shown, group in look_alikes.items() if len(group) == 1}
+    taken = set(short.values())
+    for group in look_alikes.values():
+        if len(group) == 1:
+            continue
+        for position, (name, shown) in enumerate(_by_their_difference(group, most).items(), start=1):
+            while shown in taken:
+                suffix = f" ({position})"
+                shown = printable(name, most - len(suffix)) + suffix
+                position += len(group)
+            short[name] = shown
+            taken.add(shown)
+    return short
 
 
-def class_name(label: str) -> str:
-    """In a sentence, a bare 1 would read as a quantity."""
-    return f"class {quoted(label)}" if label.lstrip("+-").isdigit() else quoted(label)
+def _by_their_difference(names: list[str], most: int) -> dict[str, str]:
+    """Each name as a little of the start that all share, and then the stretch in which they differ."""
+    start = len(os.path.commonprefix(names))
+    shared_end = len(os.path.commonprefix([name[start:][::-1] for name in names]))
+    head = most // 4
+    context = most // 6
+    start = max(start - context, 0)
+    short = {}
+    for name in names:
+        if len(name) <= most:
+            short[name] = printable(name, most)
+            continue
+        before = name[:start] if start <= head else f"{name[:head]}…"
+        room = most - len(before)
+        end = max(len(name) - shared_end, start + room - 1)
+        after = "…" if end < len(name) else ""
+        short[name] = printable(before) + printable(name[start:end], room - len(after)) + after
+    return short
 
 
-def restyle(sentence: str, ours: Callable[[str], str], theirs: Callable[[str], str]) -> str:
-    """Pass our words through one function and the user's through another."""
-    return "".join(theirs(piece) if i % 2 else ours(piece) for i, piece in enumerate(_MARKED.split(sentence)))
+def display_width(text: str) -> int:
+    """The room that a text takes, in widths of a Latin letter."""
+    spacing = [character for character in text if not unicodedata.combining(character)]
+    return len(spacing) + sum(unicodedata.east_asian_width(character) in "WF" for character in spacing)
+
+
+def quoted(text: str, most: int = LONGEST_NAME) -> str:
+    """A user's text, marked for use in a sentence."""
+    return f"{_NAME_START}{printable(text, most)}{_NAME_END}"
+
+
+def class_name(label: str, noun: str = "class") -> str:
+    """A marked label. A number follows the noun, since a bare 1 would read as a quantity."""
+    return f"{noun} {quoted(label)}" if is_numeral(label) else quoted(label)
+
+
+def is_numeral(label: str) -> bool:
+    return label.lstrip("+-").replace(".", "", 1).isdigit()
+
+
+def term(key: str, words: str) -> str:
+    """Our words for a metric, marked with its key."""
+    return f"{_TERM_START}{words}{_TERM_KEY}{key}{_TERM_END}"
+
+
+def relink(sentence: str, link: Callable[[str, str], str]) -> str:
+    """The sentence with each marked metric replaced by `link(key, words)`."""
+    return _TERM.sub(lambda found: link(found[2], found[1]), sentence)
+
+
+def unlinked(sentence: str) -> str:
+    """The sentence with its metrics as ordinary words."""
+    return relink(sentence, lambda _, words: words)
+
+
+def restyle(
+    sentence: str,
+    ours: Callable[[str], str],
+    theirs: Callable[[str], str],
+    link: Callable[[str, str], str] = lambda _, words: words,
+) -> str:
+    """The sentence with our words passed through one function, the user's through another, and metrics linked."""
+    pieces = _NAME.split(sentence)
+    return "".join(theirs(piece) if i % 2 else relink(ours(piece), link) for i, piece in enumerate(pieces))
 
 
 def plain(sentence: str) -> str:
+    """Plain text, with quotes around names."""
     return restyle(sentence, str, lambda piece: f"'{piece}'")
 
 
@@ -50,31 +135,63 @@ def listing(items: Iterable[str], most: int = 5) -> str:
     shown = list(items)
     if len(shown) > most:
         shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
-def plural(count: float, noun: str) -> str:
+def count(value: float) -> str:
+    """A count. A mean over runs or a sum of weights keeps a decimal only while it is small, and never rounds to 0."""
+    if value >= 10 or value == 0:
+        return f"{value:,.0f}"
+    if value < 0.05:
+        return "under 0.1"
+    return f"{value:.1f}".removesuffix(".0")
+
+
+def plural_of(noun: str) -> str:
+    """The regular English plural."""
+    if noun.endswith(("s", "x", "z", "ch", "sh")):
+        return f"{noun}es"
+    if noun.endswith("y") and not noun.endswith(("ay", "ey", "oy", "uy")):
+        return f"{noun[:-1]}ies"
+    return f"{noun}s"
+
+
+def plural(value: float, noun: str) -> str:
     """`1 class`, `2,000 classes`."""
-    return f"{count:,.0f} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+    return f"{count(value)} {agree(value, noun, plural_of(noun))}"
 
 
-def agree(count: float, one: str, many: str) -> str:
-    return one if count == 1 else many
+def agree(value: float, one: str, many: str) -> str:
+    """The form that goes with the number as `count` shows it."""
+    return one if count(value) == "1" else many
 
 
 def capital(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]
+    """The sentence with a capital first letter, unless it opens with a user's text."""
+    first = 2 if sentence.startswith(_TERM_START) else 1
+    return sentence[:first].upper() + sentence[first:]
 
 
 def _rounded(value: float, places: int, top: float) -> str:
-    """Round, but never to nothing or to the top of the scale from a value that is neither."""
+    """The value rounded, but never to nothing or to the top of the scale from a value that is neither."""
     step = 10.0**-places
     shown = f"{abs(value):,.{places}f}"
+    if value == 0:
+        return shown
     if round(value, places) == 0:
-        return shown if value == 0 else f"<{step:.{places}f}" if value > 0 else f">−{step:.{places}f}"
+        return f"<{step:.{places}f}" if value > 0 else f"−{_two_digits(-value)}"
     if round(value, places) == top and value < top:
         return f">{top - step:.{places}f}"
     return shown if value > 0 else f"−{shown}"
+
+
+def _two_digits(size: float) -> str:
+    """A small positive number to two significant digits, without an exponent."""
+    places = min(1 - math.floor(math.log10(size)), 8)
+    shown = f"{size:.{places}f}".rstrip("0")
+    return "0" if shown == "0." else shown
 
 
 def percent(value: float, places: int = 1) -> str:
@@ -91,8 +208,13 @@ def points(value: float) -> str:
 
 
 def signed(value: float, show: Callable[[float], str]) -> str:
+    """A change with its sign. One too small for `show` gets more decimals, since "−<0.1" cannot be read."""
     size = show(abs(value))
-    return size if value == 0 or math.isnan(value) else f"{'+' if value > 0 else '−'}{size}"
+    if value == 0 or math.isnan(value):
+        return size
+    if size.startswith("<"):
+        return show(-abs(value)) if value < 0 else f"+{show(-value).removeprefix('−')}"
+    return f"{'+' if value > 0 else '−'}{size}"
 
 
 def number(value: float) -> str:
