@@ -4,90 +4,244 @@ The stages are imported when they are first needed: --help must not wait for pan
 while they load.
 """
 
+import inspect
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 from f1report import render, saving
-from f1report.options import Options
+from f1report.config import Config, load
+from f1report.errors import InputError, unknown_name
+from f1report.options import DECLARED, Options
+from f1report.text import listing, printable
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from f1report.analysis.evaluation import Evaluation
 
 log = logging.getLogger("f1report")
+Keywords = ParamSpec("Keywords")
+FilePath = str | os.PathLike[str]
+
+ARRAYS = ("y_true", "y_pred", "y_score", "classes", "sample_weight")
 
 
 class Report:
-    """One evaluation, ready to be written in any of the four formats."""
+    """One evaluation: its figures as DataFrames, its gates, and its files. It is false if a gate failed."""
 
-    def __init__(self, evaluation: "Evaluation", inputs: Sequence[Path] = ()) -> None:
-        self._evaluation, self._inputs = evaluation, inputs
+    def __init__(self, evaluation: "Evaluation", sources: Sequence[saving.Source], remarks: Sequence[str]) -> None:
+        self._evaluation = evaluation
+        self._sources = sources
+        self._remarks = remarks
         self._outputs = render.Outputs(evaluation)
 
     @property
     def passed(self) -> bool:
-        """Did every gate pass?"""
+        """Whether every gate passed."""
         return self._evaluation.passed
 
-    def save(self, *paths: str | os.PathLike[str]) -> None:
-        """Write all of the files or none. Each suffix picks a format: .html, .md, .eml or .json."""
-        targets = _targets(paths, self._inputs)
-        log.info("Writing the report")
-        saving.write_all({path: self._outputs.file(path.suffix) for path in targets})
+    def assert_passed(self) -> None:
+        """Raise an AssertionError that names each failed rule, if there is one."""
+        __tracebackhide__ = True  # pytest then shows the caller's line
+        if self.passed:
+            return
+        failed = [gate for gate in self.to_dict()["gates"] if not gate["passed"]]
+        lines = [f"{gate['model']} fails {gate['rule']}: {gate['detail']}" for gate in failed]
+        raise AssertionError("\n".join(printable(line, 2000) for line in lines))
+
+    @property
+    def metrics(self) -> "DataFrame":
+        """A row for each model and metric, with its `value` and the `low` and `high` ends of its 95% interval."""
+        return self._tidy("metrics")
+
+    @property
+    def by_class(self) -> "DataFrame":
+        """A row for each model, class and metric."""
+        return self._tidy("by_class")
+
+    @property
+    def by_segment(self) -> "DataFrame":
+        """A row for each model, segment and metric."""
+        return self._tidy("by_segment")
+
+    @property
+    def confusion(self) -> "DataFrame":
+        """A row for each model and each pair of actual and predicted class that occurs."""
+        return self._tidy("confusion")
+
+    @property
+    def comparisons(self) -> "DataFrame":
+        """A row for each model but the baseline, with the test on the headline metric."""
+        return self._tidy("comparisons")
+
+    def flat(self) -> dict[str, float]:
+        """Every defined metric under the key "model/metric", for an experiment tracker."""
+        defined = self.metrics.dropna(subset="value")
+        return dict(zip(defined["model"] + "/" + defined["metric"], defined["value"].tolist(), strict=True))
 
     def to_dict(self) -> dict[str, Any]:
         """The content of the JSON output."""
         return self._outputs.data()
 
+    def save(self, *paths: FilePath) -> None:
+        """Write all of the files or none. Each suffix picks a format: .html, .pdf, .md, .eml, .json or .csv."""
+        targets = _targets(paths, self._sources)
+        log.info("Writing the report")
+        saving.write_all({path: self._outputs.file(path.suffix) for path in targets})
+
+    def _tidy(self, table: str) -> "DataFrame":
+        from f1report.tidy import TABLES
+
+        return TABLES[table](self.to_dict())
+
+    def __bool__(self) -> bool:
+        return self.passed
+
     def __str__(self) -> str:
-        return self._outputs.terminal()
+        return "\n".join([self._outputs.terminal(), *self._remarks])
 
     def __repr__(self) -> str:
-        return f"<Report: {str(self).splitlines()[0]}>"
+        return f"<Report{'' if self.passed else ', a gate failed'}: {str(self).splitlines()[0]}>"
 
     def _repr_html_(self) -> str:
         return self._outputs.notebook()
 
 
-def evaluate(inputs: Any, **options: Any) -> Report:
-    """Judge one or more models.
+@dataclass(frozen=True, kw_only=True)
+class _Parameters(Options):
+    """What `evaluate` takes. It lends its signature and is never built."""
 
-    `inputs` is a path or a DataFrame, a list of them, or a dict from model name to one of them. The keywords are the
-    command's options with underscores for dashes, such as `positive="fraud"` or `by=["region"]`. Bad input raises
-    `InputError`.
+    inputs: Any = field(default=None, kw_only=False)
+    y_true: Any = None
+    y_pred: Any = None
+    y_score: Any = None
+    classes: Any = None
+    sample_weight: Any = None
+    config: FilePath | None = None
+
+
+def _takes(parameters: Callable[Keywords, Any]) -> Callable[[Callable[..., Report]], Callable[Keywords, Report]]:
+    """A decorator that gives a function these parameters, for type checkers, editors and `help` alike."""
+
+    def decorate(function: Callable[..., Report]) -> Callable[Keywords, Report]:
+        declared = inspect.signature(parameters).parameters
+        own = [parameter for name, parameter in declared.items() if name not in DECLARED]
+        options = [declared[name].replace(annotation=option.in_python) for name, option in DECLARED.items()]
+        function.__signature__ = inspect.Signature(own + options, return_annotation=Report)  # type: ignore[attr-defined]
+        return function
+
+    return decorate
+
+
+@_takes(_Parameters)
+def evaluate(inputs: Any = None, **keywords: Any) -> Report:
+    """The report on one or more models.
+
+    `inputs` is a path or a DataFrame, a list of them, a dict from model name to one of them, or one lazy frame.
+    Or give arrays, which are matched by position: `y_true` with `y_pred`, `y_score` or both, each of which may be a
+    dict from model name to array. `classes` says whose each column of `y_score` is.
+
+    The other keywords are the command's options with underscores for dashes, such as `positive="fraud"`. `config` names
+    a TOML file of them. Bad input raises `InputError`.
     """
-    settings = Options(**options)
-    paths = list(_paths([inputs, settings.truth_file, settings.class_names]))
-    targets = _targets(settings.output, paths)
-    render.prepare({path.suffix.lower() for path in targets}, settings)
+    known = [parameter.name for parameter in fields(_Parameters)]
+    for name in keywords:
+        if name not in known:
+            raise InputError(unknown_name(name, known, "keyword"))
+    given = {name: value for name, value in keywords.items() if value is not None}
+    config = given.pop("config", "")
+    return run(inputs, given, load(config) if config != "" else None)
 
-    from f1report.analysis import analyse
-    from f1report.reading import read
 
-    predictions = read(inputs, settings)
-    log.info("Computing the metrics")
-    report = Report(analyse(predictions, settings), paths)
+def run(inputs: Any, given: dict[str, Any], config: Config | None) -> Report:
+    """The report, with its files written. What is given wins over the config file."""
+    if config is None:
+        return _report(inputs, given, [], [])
+    suffixes = _suffixes(Options(output=given.get("output", config.values.get("output"))).output)
+    idle = render.idle_options(suffixes)  # a project's recipients are no reason to refuse a run without an email
+    taken = {name: value for name, value in config.values.items() if name not in given and name not in idle}
+    remarks = [f"Options from {printable(str(config.path), 500)}: {listing(taken, most=len(DECLARED))}."]
+    try:
+        return _report(inputs, taken | given, [config.path.absolute()], remarks if taken else [])
+    except InputError as error:
+        if not taken:
+            raise
+        raise InputError(f"{error} {remarks[0]} Give --config= to do without.") from error
+
+
+def _report(inputs: Any, given: dict[str, Any], sources: list[saving.Source], remarks: list[str]) -> Report:
+    inputs, options = _inputs_and_options(inputs, given)
+    sources = [*sources, *_sources([inputs, options.truth_file, options.class_names])]
+    if options.about and options.about.startswith("@"):
+        about = Path(options.about.removeprefix("@")).expanduser().absolute()
+        sources.append(about)
+        options = replace(options, about=_about_text(about))
+    targets = _targets(options.output, sources)
+    render.prepare(_suffixes(targets), options)
+
+    report = Report(_evaluation(inputs, options), sources, remarks)
     report.save(*targets)
-    if settings.open:
+    if options.open:
         import webbrowser
 
         webbrowser.open(next(path for path in targets if path.suffix.lower() == ".html").resolve().as_uri())
     return report
 
 
-def _targets(paths: Sequence[str | os.PathLike[str]], inputs: Sequence[Path]) -> list[Path]:
+def _inputs_and_options(inputs: Any, given: dict[str, Any]) -> tuple[Any, Options]:
+    arrays = {name: given[name] for name in ARRAYS if name in given}
+    options = {name: value for name, value in given.items() if name not in ARRAYS}
+    if arrays and inputs is not None:
+        raise InputError(f"{listing(arrays)} cannot be given with files or frames. Give y_true and y_pred by keyword.")
+    if arrays:
+        from f1report.arrays import as_frames
+
+        inputs, options = as_frames(arrays, options)
+    if inputs is None:
+        raise InputError("Give at least one prediction file or DataFrame, or y_true and y_pred.")
+    return inputs, Options(**options)
+
+
+def _evaluation(inputs: Any, options: Options) -> "Evaluation":
+    from f1report.analysis import analyse
+    from f1report.reading import read
+
+    predictions = read(inputs, options)
+    log.info("Computing the metrics")
+    return analyse(predictions, options)
+
+
+def _about_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig").strip()
+    except OSError as error:
+        raise InputError(f"--about cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"--about needs plain text in UTF-8, which {path} is not.") from None
+
+
+def _suffixes(paths: Sequence[FilePath]) -> set[str]:
+    return {Path(path).suffix.lower() for path in paths}
+
+
+def _targets(paths: Sequence[FilePath], sources: Sequence[saving.Source]) -> list[Path]:
     targets = [Path(path).expanduser() for path in paths]
     for path in targets:
         render.check_suffix(path)
-        saving.check_target(path, inputs)
+        saving.check_target(path, sources)
     return targets
 
 
-def _paths(given: Any) -> Iterator[Path]:
-    if isinstance(given, str | os.PathLike):
+def _sources(given: Any) -> Iterator[saving.Source]:
+    """The files among what the user handed over."""
+    if isinstance(given, str) and given == "-":
+        yield saving.STANDARD_INPUT
+    elif isinstance(given, str | os.PathLike):
         yield Path(given).expanduser().absolute()
     elif isinstance(given, Mapping | list | tuple):
         for one in given.values() if isinstance(given, Mapping) else given:
-            yield from _paths(one)
+            yield from _sources(one)

@@ -1,5 +1,7 @@
 """The command: options, exit codes and the terminal."""
 
+import codecs
+import contextlib
 import gc
 import inspect
 import io
@@ -8,17 +10,24 @@ import os
 import shutil
 import sys
 import time
-from typing import Annotated, Any
+import traceback
+from typing import Annotated, Any, TextIO
 
 import typer
 
-from f1report.api import evaluate
+from f1report import config
+from f1report.api import run
 from f1report.errors import InputError
 from f1report.options import DECLARED, PROGRAM
 from f1report.text import printable
 from f1report.version import VERSION
 
-GATE_FAILED, BAD_INPUT = 1, 2
+PASSED = 0
+GATE_FAILED = 1
+BAD_INPUT = 2
+CRASHED = 3
+
+_STAND_INS = {"−": "-", "–": "-", "×": "x", "±": "+/-", "≥": ">=", "≤": "<=", "→": "->", "…": "...", "‘": "'", "’": "'"}
 
 _EXAMPLES = """Examples:
 
@@ -30,7 +39,7 @@ f1report submission.csv --truth-file answers.csv
 
 f1report old.csv new.csv -o summary.md -o mail.eml --fail-if-worse
 
-Exit codes: 0 written; 1 written, but a gate failed; 2 bad input.
+Exit codes: 0 written; 1 written, but a gate failed; 2 bad input; 3 an unexpected error.
 """
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -38,13 +47,14 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"f1report {VERSION}")
+        _say(f"f1report {VERSION}", sys.stdout)
         raise typer.Exit
 
 
 def _show_help(context: typer.Context, wanted: bool) -> None:
     if wanted:
-        print(context.get_help())
+        with contextlib.suppress(SystemExit):  # which is how Rich leaves a closed pipe
+            _say(context.get_help(), sys.stdout)
         raise typer.Exit
 
 
@@ -69,6 +79,13 @@ def _signature() -> inspect.Signature:
             show_default=False,
         )
         parameters.append(_parameter(name, option.on_command_line | None, declaration))
+    settings = typer.Option(
+        "--config",
+        metavar="PATH",
+        help=r"A TOML file of options. Default: \[tool.f1report] in pyproject.toml. --config= for none.",
+        rich_help_panel=PROGRAM,
+    )
+    parameters.append(_parameter("config", str | None, settings))
     for name, flags, show in (("version", ["--version"], _show_version), ("help", ["-h", "--help"], _show_help)):
         declaration = typer.Option(
             *flags, metavar=" ", help=f"Show the {name}.", rich_help_panel=PROGRAM, callback=show, is_eager=True
@@ -79,16 +96,46 @@ def _signature() -> inspect.Signature:
 
 def command(**given: Any) -> None:
     """Turn a classifier's predictions into a report that anyone can read. Columns are found by name."""
-    options = {name: given[name] for name in DECLARED if given[name] is not None}
-    options.setdefault("output", ["report.html"])
     try:
         with _Progress():
-            report = evaluate(given["files"], **options)
+            status, message = _run(given)
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        _say(f"Error: {error}", sys.stderr)
         raise typer.Exit(BAD_INPUT) from None
-    print(f"{report}\nWrote {', '.join(printable(path, 500) for path in options['output'])}")
-    raise typer.Exit(0 if report.passed else GATE_FAILED)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        lines = [printable(line, 1000) for line in traceback.format_exc().splitlines()]
+        cause = "It ran out of memory" if isinstance(error, MemoryError) else "This is a fault in f1report"
+        _say("\n".join([*lines, f"Error: f1report {VERSION} stopped unexpectedly. {cause}."]), sys.stderr)
+        raise typer.Exit(CRASHED) from None
+    _say(message, sys.stdout)
+    raise typer.Exit(status)
+
+
+def _run(given: dict[str, Any]) -> tuple[int, str]:
+    """The exit code, and what to print."""
+    options = {name: given[name] for name in DECLARED if given[name] is not None}
+    if given["config"] is None:
+        project = config.discover()
+    else:
+        project = config.load(given["config"]) if given["config"] else None
+    configured = project.values.get("output", []) if project else []
+    if not configured:
+        options.setdefault("output", ["report.html"])
+    report = run(given["files"], options, project)
+    written = ", ".join(printable(path, 500) for path in options.get("output", configured))
+    return PASSED if report else GATE_FAILED, f"{report}\nWrote {written}"
+
+
+def _say(text: str, stream: TextIO | None) -> None:
+    """Print, unless nobody is listening: `| head` must not change the exit code."""
+    if stream is None:
+        return
+    try:
+        print(text, file=stream, flush=True)
+    except OSError:  # Python flushes again as it exits, and would fail again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 command.__signature__ = _signature()  # type: ignore[attr-defined]
@@ -101,14 +148,16 @@ class _Progress(logging.Handler):
     _QUIET_FOR = 1.0  # seconds
 
     def __enter__(self) -> None:
-        self.started, self.log = time.monotonic(), logging.getLogger("f1report")
-        if sys.stderr.isatty():
+        self.started = time.monotonic()
+        self.log = logging.getLogger("f1report")
+        self.on_terminal = sys.stderr is not None and sys.stderr.isatty()
+        if self.on_terminal:
             self.log.setLevel(logging.INFO)
             self.log.addHandler(self)
 
     def __exit__(self, *_: object) -> None:
         self.log.removeHandler(self)
-        if sys.stderr.isatty():
+        if self.on_terminal:
             self._show("")
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -119,13 +168,21 @@ class _Progress(logging.Handler):
         print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
 
 
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    """Stand-ins for what the console cannot show, so that a drop keeps its minus sign."""
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_STAND_INS.get(letter, "?") for letter in error.object[error.start : error.end]), error.end
+
+
 def main() -> None:
     # The process is short-lived and makes few cycles, and collecting them takes a tenth of a small run.
     gc.disable()
     # Nothing here multiplies large matrices, and starting BLAS's threads slows importing NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    codecs.register_error("plainer", _plainer)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="plainer")
     try:
         app()
     finally:

@@ -19,3 +19,10 @@ def choices(wanted: str, known: Iterable[str], what: str) -> str:
     near = get_close_matches(wanted.casefold(), by_folded, n=1)
     guess = f"Did you mean {quoted(by_folded[near[0]])}? " if near else ""
     return f"{guess}The {what} are {listing(map(quoted, by_folded.values()), most=30)}."
+
+
+def unknown_name(wanted: str, known: Iterable[str], what: str) -> str:
+    """A whole message about an unknown name, where there are too many names to list."""
+    near = get_close_matches(wanted.casefold(), list(known), n=1)
+    advice = f"Did you mean {quoted(near[0])}?" if near else "f1report --help lists them."
+    return f"There is no {what} {quoted(wanted)}. {advice}"

@@ -138,6 +138,15 @@ class Text(Option[Scalar, str | None]):
         return self.text(value)
 
 
+class Column(Option[Scalar | Iterable[Any], str | None]):
+    """A column's name. Beside `y_true` it is the values themselves, which become a column before they get here."""
+
+    expected = "a column's name"
+
+    def convert(self, value: Any) -> str:
+        return self.text(value)
+
+
 class Texts(Option[Scalar | Iterable[Scalar], tuple[str, ...]]):
     on_command_line = list[str]
     expected = "a name or value, or a list of them"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from f1report import limits
 from f1report.errors import InputError
 from f1report.option_types import (
+    Column,
     Count,
     Counts,
     Data,
@@ -88,14 +89,14 @@ class Options:
     )
 
     score: Texts = Texts(COLUMNS, "COL", "The score. Repeat it for each class, or for each model. --score= for none.")
-    id: Text = Text(COLUMNS, "COL", "The row's identity. --id= joins by position.")
+    id: Column = Column(COLUMNS, "COL", "The row's identity; commas list several columns. --id= joins by position.")
     model: Text = Text(COLUMNS, "COL", "One model per value of this column. --model= for none.")
-    count: Text = Text(COLUMNS, "COL", "Each row stands for this many examples. --count= for none.")
+    count: Column = Column(COLUMNS, "COL", "Each row stands for this many examples. --count= for none.")
     weight: Text = Text(COLUMNS, "COL", "Sample weights. --weight= for none.")
-    group: Text = Text(COLUMNS, "COL", "Rows with the same value belong together, as a patient's do.")
+    group: Column = Column(COLUMNS, "COL", "Rows with the same value belong together, as a patient's do.")
     run: Text = Text(COLUMNS, "COL", "Each value is another training of the model, such as a seed. --run= for none.")
     run_files: Flag = Flag(COLUMNS, "", "Each folder is a model, and each file in it a run.")
-    fold: Text = Text(COLUMNS, "COL", "The cross-validation fold. --fold= for none.")
+    fold: Column = Column(COLUMNS, "COL", "The cross-validation fold. --fold= for none.")
     where: Pairs = Pairs(COLUMNS, "COL=VALUE", "Use only these rows. Repeatable.")
     shared_rows: Flag = Flag(COLUMNS, "", "Use only the ids that every file has.")
     unpaired: Flag = Flag(COLUMNS, "", "Treat the files as different test sets.")
@@ -111,7 +112,9 @@ class Options:
     multilabel: Switch = Switch(
         LABELS, "", "Whether a row has a set of labels.", flags=("--multilabel/--no-multilabel",)
     )
-    label_separator: Text = Text(LABELS, "TEXT", "What stands between the labels of a set, such as ' '.")
+    label_separator: Text = Text(
+        LABELS, "TEXT", "What stands between the labels in a cell, such as ' '. Implies --multilabel."
+    )
     entities: Switch = Switch(
         LABELS, "", "Whether tags such as B-PER are scored as whole entities.", flags=("--entities/--no-entities",)
     )
@@ -123,11 +126,13 @@ class Options:
     quote: Text = Text(
         FILES,
         "STYLE",
-        'none if " is plain text, backslash if it is written \\". Default: double.',
+        "How text cells are quoted: double, backslash or none. By default the file shows it.",
         choices=("double", "none", "backslash"),
     )
-    skip_rows: Texts = Texts(FILES, "ROWS", "Leave out these rows, such as a line of units or a total. Repeatable.")
-    keep_rows: Flag = Flag(FILES, "", "Rows that look like a note or a total are data.")
+    skip_rows: Texts = Texts(
+        FILES, "[FILE:]N[-M]", "Rows that are no data, numbered as a spreadsheet shows them. Repeatable."
+    )
+    keep_rows: Flag = Flag(FILES, "", "Take every row as data, even one that looks like a total, a remark or a copy.")
 
     def __post_init__(self) -> None:
         self._check_numbers()

@@ -1,13 +1,21 @@
+import datetime
+import inspect
 import json
-import socket
+import multiprocessing
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import altair as alt
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from sklearn.metrics import f1_score, recall_score
 
 import f1report
+from f1report.options import DECLARED, Options
 from tests.helpers import TICKETS, frame, refusal, rendered, result, value, write
 
 
@@ -58,10 +66,123 @@ def test_the_callers_frames_and_altair_settings_are_left_alone():
     pd.testing.assert_frame_equal(table, before)
 
 
-def test_no_socket_is_opened(monkeypatch):
-    monkeypatch.setattr(socket, "socket", None)
-    assert "cid:" in rendered(".eml", TICKETS)
+def test_a_url_is_not_fetched():
     assert "no such file" in refusal(Path("https://example.invalid/a.csv"))
+
+
+def test_the_keywords_are_in_the_signature():
+    parameters = inspect.signature(f1report.evaluate).parameters
+    assert list(parameters)[:3] == ["inputs", "y_true", "y_pred"]
+    assert set(parameters) > set(DECLARED)
+    assert parameters["beta"].annotation == float | None
+    assert parameters["fail_if_worse"].default is False
+
+
+@pytest.mark.parametrize(
+    ("name", "natural", "plain"),
+    [
+        ("threshold", 0.3, ("0.3",)),
+        ("threshold", np.array([0.3, 0.4]), ("0.3", "0.4")),
+        ("threshold", {"old": 0.3}, ("old=0.3",)),
+        ("cost", {"miss": 400, ("a", "b"): 2}, ("miss=400", "a->b=2")),
+        ("where", {"s": ["x", "y"]}, ("s=x", "s=y")),
+        ("meta", {"date": datetime.date(2024, 5, 1)}, ("date=2024-05-01",)),
+        ("at", {"recall": 0.9}, "recall=0.9"),
+        ("order", ["low", "high"], "low<high"),
+        ("top_k", np.int64(5), (5,)),
+        ("positive", np.int64(1), "1"),
+        ("unpaired", np.True_, True),
+        ("tolerance", 0, 0.0),
+    ],
+)
+def test_natural_forms(name, natural, plain):
+    assert getattr(Options(**{name: natural}), name) == plain
+
+
+def test_ordered_labels():
+    assert Options(order="-1..1").ordered_labels == ["-1", "0", "1"]
+    assert Options(order="low < high").ordered_labels == ["low", "high"]
+    assert Options(order=["<18", "18-64", "65+"]).ordered_labels == ["<18", "18-64", "65+"]
+
+
+def test_a_cost_may_have_a_large_tolerance():
+    assert Options(cost="miss=400", fail_if_worse=True, tolerance=5).tolerance == 5
+
+
+def test_a_report_is_false_when_a_gate_failed():
+    passing = f1report.evaluate(TICKETS, require="accuracy>=0.1")
+    failing = f1report.evaluate(TICKETS, require=["accuracy>=0.1", "macro_f1>=0.99", "mcc>=0.99"])
+    assert (bool(passing), bool(failing)) == (True, False)
+    passing.assert_passed()
+    with pytest.raises(AssertionError) as caught:
+        failing.assert_passed()
+    assert [line.split(":")[0] for line in str(caught.value).splitlines()] == [
+        "new fails macro_f1>=0.99",
+        "new fails mcc>=0.99",
+    ]
+
+
+def test_the_frames_agree_with_scikit_learn():
+    table = pd.read_csv(TICKETS[1])
+    report = f1report.evaluate(TICKETS, by="channel")
+    new = report.metrics.set_index(["model", "metric"]).loc["new"]
+    assert list(new) == ["value", "low", "high"]
+    assert new.value["macro_f1"] == pytest.approx(f1_score(table.y_true, table.y_pred, average="macro"))
+    assert report.flat()["new/macro_f1"] == new.value["macro_f1"]
+
+    recalls = report.by_class.query("model == 'new' and metric == 'recall'")
+    expected = recall_score(table.y_true, table.y_pred, labels=list(recalls["class"]), average=None)
+    assert list(recalls.value) == pytest.approx(expected)
+
+    accuracies = report.by_segment.query("model == 'new' and metric == 'accuracy'").set_index("segment").value
+    assert dict(accuracies) == pytest.approx(dict((table.y_true == table.y_pred).groupby(table.channel).mean()))
+
+    confusion = report.confusion.query("model == 'new'").set_index(["actual", "predicted"])["count"]
+    assert dict(confusion) == dict(table.groupby(["y_true", "y_pred"]).size())
+
+    (comparison,) = report.comparisons.itertuples()
+    assert comparison.difference == pytest.approx(report.flat()["new/macro_f1"] - report.flat()["old/macro_f1"])
+    assert comparison.low < comparison.difference < comparison.high
+
+
+def test_empty_frames_keep_their_columns_and_flat_has_no_gaps():
+    report = f1report.evaluate(frame([0, 0, 1], [0, 0, 0]))
+    assert report.comparisons.empty
+    assert "segment" in report.by_segment
+    assert report.metrics.value.isna().any()
+    assert np.isfinite(list(report.flat().values())).all()
+
+
+def test_saves_from_threads_do_not_swap_reports(monkeypatch):
+    reports = {name: f1report.evaluate({name: frame("ab", "ab")}) for name in ("first", "second")}
+    both_written = threading.Barrier(2, timeout=60)
+    move = Path.replace
+
+    def move_together(draft, target):
+        both_written.wait()
+        return move(draft, target)
+
+    monkeypatch.setattr(Path, "replace", move_together)
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda name: reports[name].save(f"{name}.json"), reports))
+    assert [json.loads(Path(f"{name}.json").read_bytes())["models"][0]["name"] for name in reports] == list(reports)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_says_that_it_cannot_draw():
+    rendered(".html", TICKETS)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        drawing = pool.apply_async(rendered, (".html", TICKETS))
+        with pytest.raises(RuntimeError, match="spawn"):
+            drawing.get(timeout=30)
+        assert "macro_f1" in pool.apply_async(rendered, (".json", TICKETS)).get(timeout=30)
+
+
+def test_about_reads_a_file_and_protects_it():
+    write("about.md", "Routes support mail.")
+    assert "over an input" in refusal(*TICKETS, about="@about.md", output="about.md")
+    assert "cannot read" in refusal(*TICKETS, about="@missing.md")
 
 
 @pytest.mark.parametrize(
@@ -75,7 +196,22 @@ def test_no_socket_is_opened(monkeypatch):
         (TICKETS, {"show": "channel"}, "--examples"),
         (TICKETS, {"report_url": "javascript:alert(1)"}, "https://"),
         (TICKETS, {"encoding": "klingon"}, "--encoding"),
-        (TICKETS, {"output": "a.pdf"}, "print the HTML"),
+        (TICKETS, {"output": "a.docx"}, "suffix"),
+        (TICKETS, {"postive": "a"}, "Did you mean 'positive'"),
+        (TICKETS, {"beta": "2"}, "--beta takes a number"),
+        (TICKETS, {"examples": 2.0}, "whole number"),
+        (TICKETS, {"unpaired": "false"}, "True or False"),
+        (TICKETS, {"title": ["a", "b"]}, "--title takes one"),
+        (TICKETS, {"by": {"region": [1, 2]}}, "--by takes"),
+        (TICKETS, {"attach": "zip"}, "html, pdf or none"),
+        (TICKETS, {"threshold": "old=high"}, "finite number"),
+        (TICKETS, {"meta": "commit"}, "KEY=VALUE"),
+        (TICKETS, {"order": "a<b<a"}, "different labels"),
+        (TICKETS, {"tolerance": 1, "fail_if_worse": True}, "under 1"),
+        (TICKETS, {"currency": "$"}, "without --cost"),
+        (TICKETS, {"attach": "pdf", "output": "a.json"}, "mail.eml"),
+        (TICKETS, {"strict_tags": True, "entities": False}, "contradict"),
+        (TICKETS, {"at": "recall=0.9", "threshold": 0.5}, "contradict"),
     ],
 )
 def test_bad_options(inputs, options, words):

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from dataclasses import fields
@@ -9,9 +10,11 @@ import typer
 from typer.testing import CliRunner
 
 import f1report
+from f1report import render
 from f1report.cli import app
 from f1report.options import Options
 from tests.helpers import TICKETS, write
+from tests.programs import needs
 
 
 def run(*arguments):
@@ -92,7 +95,7 @@ def test_open(monkeypatch):
 
 
 def test_every_option_is_a_keyword():
-    assert {p.name for p in typer.main.get_command(app).params} - {"files", "version", "help"} == {
+    assert {p.name for p in typer.main.get_command(app).params} - {"files", "version", "help", "config"} == {
         f.name for f in fields(Options)
     }
 
@@ -132,3 +135,77 @@ threading.Thread.start = interrupted
 cli.main()
 """
     assert subprocess.run([sys.executable, "-c", script, TICKETS[0]], timeout=60, check=False).returncode == 130
+
+
+def process(*arguments, **how):
+    return subprocess.run([sys.executable, "-m", "f1report", *arguments], timeout=120, check=False, **how)
+
+
+def test_standard_input_is_never_overwritten():
+    content = write("in.json", '[{"y_true": 1, "y_pred": 1}]').read_bytes()
+    with Path("in.json").open("rb") as file:
+        done = process("-", "-o", "in.json", stdin=file, capture_output=True)
+    assert (done.returncode, Path("in.json").read_bytes()) == (2, content)
+
+
+@pytest.mark.parametrize("error", [ZeroDivisionError("\x1b[2J"), MemoryError(), BaseException("a panic")])
+def test_a_crash_is_not_a_failed_gate(error, monkeypatch):
+    def crash(*_):
+        raise error
+
+    monkeypatch.setattr("f1report.analysis.analyse", crash)
+    done = run(*TICKETS, "-o", "a.json")
+    assert (done.exit_code, done.stdout, files()) == (3, "", [])
+    assert type(error).__name__ in done.stderr
+    assert "\x1b" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [(TICKETS, 0), ([*TICKETS, "--fail-if-worse"], 1), (["missing.csv"], 2), (["--help"], 0)],
+)
+def test_a_closed_pipe_changes_no_exit_code(arguments, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert process(*arguments, "-o", "a.json", stdout=writer, stderr=writer).returncode == status
+    os.close(writer)
+
+
+def test_a_drop_keeps_its_sign_on_a_narrow_console():
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = process(*reversed(TICKETS), "-o", "a.json", env=narrow, capture_output=True)
+    assert b"-9.3" in done.stdout
+    assert b"?" not in done.stdout
+
+
+def test_the_same_input_gives_the_same_bytes_in_any_process():
+    names = [f"a{suffix}" for suffix in render.SUFFIXES if suffix != ".eml"]  # its boundaries are random
+    outputs = [part for name in names for part in ("-o", name)]
+    written = []
+    for seed in ("1", "2"):
+        seeded = os.environ | {"PYTHONHASHSEED": seed}
+        done = process(*TICKETS, "--by", "channel", "--by", "region", *outputs, env=seeded, capture_output=True)
+        written.append({"terminal": done.stdout} | {name: Path(name).read_bytes() for name in names})
+    assert [name for name in written[0] if written[0][name] != written[1][name]] == []
+
+
+@needs("strace")
+def test_no_socket_is_opened_even_by_native_code():
+    outputs = [part for suffix in render.SUFFIXES for part in ("-o", f"a{suffix}")]
+    tracer = ["strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=socket,connect", "-e", "signal=none", "-o", "calls"]
+
+    def internet_sockets(*arguments):
+        subprocess.run([*tracer, sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+        return [line for line in Path("calls").read_text().splitlines() if "AF_INET" in line]
+
+    assert internet_sockets("-c", "import socket; socket.socket().close()")
+    assert internet_sockets("-m", "f1report", *TICKETS, *outputs) == []
+
+
+def test_help_opens_with_what_most_people_need():
+    text = run("--help").stdout
+    first = re.findall(r"│ (--[\w-]+)", text[: text.index("Judging")])
+    assert first == ["--output", "--open", "--truth", "--pred", "--truth-file", "--positive", "--by", "--fail-if-worse"]
+    assert "<bool>" not in text
+    assert "recall[fraud]" in text
+    assert "[tool.f1report]" in text

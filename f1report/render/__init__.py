@@ -20,12 +20,21 @@ def check_suffix(path: Path) -> None:
         raise InputError(f"{path}: -o picks the format by the suffix, which must be one of {', '.join(SUFFIXES)}.{pdf}")
 
 
+def idle_options(suffixes: Collection[str]) -> list[str]:
+    """The options that have no effect on these outputs. With no output yet, `Report.save` may still write any."""
+    idle = [] if ".html" in suffixes else ["open"]
+    if suffixes and ".eml" not in suffixes:
+        idle += ["to", "attach"]
+    return idle
+
+
 def prepare(suffixes: Collection[str], options: Options) -> None:
     """Refuses what cannot be written before any work is done, and starts the chart renderer if it will be needed."""
     if options.open and ".html" not in suffixes:
         raise InputError("--open needs an HTML report. Add -o report.html.")
-    if options.to and suffixes and ".eml" not in suffixes:
-        raise InputError("--to addresses an email draft. Add -o mail.eml.")
+    for name in idle_options(suffixes):
+        if getattr(options, name):
+            raise InputError(f"--{name} is for an email draft. Add -o mail.eml.")
     if options.to:
         from f1report.render.addresses import addresses
 

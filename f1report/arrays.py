@@ -1,0 +1,286 @@
+"""Arrays from a training script, as the frames and explicit options that reading takes.
+
+Rows are matched by position, never by index. Every role is named, so that reading has nothing to guess.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from f1report.errors import InputError
+from f1report.option_types import is_collection, items
+from f1report.text import listing, plural, quoted
+
+Columns = dict[str, "pd.Series[Any]"]
+Array = Any  # a Series with a plain index, or a DataFrame if there are several numbers to a row
+
+_ONE_COLUMN = ("id", "count", "group", "fold")
+_NAMED_COLUMNS = ("by", "show")
+_NEED_A_TABLE = ("truth", "pred", "score", "model", "weight", "run", "truth_file", "where", "unpaired", "shared_rows")
+_NO_ROLES = dict.fromkeys(("id", "count", "fold", "run", "weight", "model"), "")
+
+
+def as_frames(arrays: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """For each model a frame, or a list of them with one for each run; and the options to read them with."""
+    _check_keywords(arrays, given)
+    truth = _array(arrays["y_true"], "y_true")
+    rows = len(truth)
+    classes = _classes(arrays.get("classes"))
+    label_sets = isinstance(truth, pd.DataFrame) and given.get("multilabel") is not False
+    shared, roles = _other_columns(arrays.get("sample_weight"), given, rows)
+    y_true = _labels(truth, classes, label_sets, "y_true")
+
+    frames: dict[str, Any] = {}
+    layouts = set()
+    for name, runs in _models(arrays.get("y_pred"), arrays.get("y_score"), rows).items():
+        tables = []
+        for y_pred, y_score in runs:
+            own: Columns = {"y_true": y_true}
+            if y_pred is not None:
+                own["y_pred"] = _predictions(_array(y_pred, "y_pred", rows), y_true, classes, label_sets, given)
+            if y_score is not None:
+                own |= _scores(_array(y_score, "y_score", rows), y_true, classes, given.get("positive"))
+            layouts.add(tuple(own))
+            tables.append(_frame(own, shared))
+        frames[name] = tables if len(tables) > 1 else tables[0]
+    if classes is not None and arrays.get("y_score") is None and not isinstance(truth, pd.DataFrame):
+        _check_classes_cover(y_true, classes)
+    if label_sets:
+        roles["multilabel"] = True
+    return frames, {"missing": "", "keep_rows": True, **given, **_NO_ROLES, **roles, **_output_roles(layouts)}
+
+
+def _check_keywords(arrays: Mapping[str, Any], given: Mapping[str, Any]) -> None:
+    if "y_true" not in arrays:
+        raise InputError(f"{listing(arrays)} cannot be judged without y_true.")
+    if "y_pred" not in arrays and "y_score" not in arrays:
+        raise InputError("Give y_pred, y_score or both with y_true.")
+    for name in _NEED_A_TABLE:
+        if given.get(name, False) is not False:
+            advice = " Give sample_weight instead." if name == "weight" else ""
+            raise InputError(f"{name}= is for files and DataFrames, and has no effect with y_true.{advice}")
+
+
+def _array(value: Any, name: str, rows: int | None = None) -> Array:
+    if not is_collection(value) or isinstance(value, Mapping | set | frozenset):
+        raise InputError(f"{name} takes a list, an array or a series, not {type(value).__name__}.")
+    try:
+        array = _converted(value)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"{name} cannot be read as an array with a row for each example: {error}") from error
+    if rows is not None and len(array) != rows:
+        raise InputError(f"{name} has {plural(len(array), 'row')} and y_true has {rows:,}. They must be equally long.")
+    if not len(array):
+        raise InputError(f"{name} is empty.")
+    return array
+
+
+def _converted(value: Any) -> Array:
+    if isinstance(value, pd.Series | pd.DataFrame):
+        array = value.reset_index(drop=True)
+    elif isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
+        array = pd.Series(value)
+    elif hasattr(value, "to_pandas"):  # Polars and Arrow
+        array = value.to_pandas()
+    elif hasattr(value, "__array__") or hasattr(value, "toarray"):
+        values = _numpy(value)
+        array = pd.Series(values) if values.ndim == 1 else pd.DataFrame(values)
+    else:
+        array = pd.Series([_numpy(one).tolist() if hasattr(one, "__array__") else one for one in value])
+    if isinstance(array, pd.DataFrame) and array.shape[1] == 1:
+        return array.iloc[:, 0]
+    return array
+
+
+def _numpy(value: Any) -> Any:
+    if hasattr(value, "toarray"):  # SciPy's sparse matrices
+        return value.toarray()
+    if hasattr(value, "detach"):  # a PyTorch tensor, which may be tracking gradients
+        value = value.detach()
+        value = value.double() if value.is_floating_point() else value  # NumPy has no bfloat16
+    return np.asarray(value)
+
+
+def _classes(value: Any) -> list[Any] | None:
+    if value is None:
+        return None
+    classes = _array(value, "classes")
+    if isinstance(classes, pd.DataFrame) or _holds_lists(classes) or not classes.is_unique:
+        raise InputError("classes takes each class once, in the order of the columns, as model.classes_ has them.")
+    return list(classes)
+
+
+def _holds_lists(cells: "pd.Series[Any]") -> bool:
+    return cells.dtype == object and any(map(is_collection, cells.dropna().head(1)))
+
+
+def _models(y_pred: Any, y_score: Any, rows: int) -> dict[str, list[tuple[Any, Any]]]:
+    """For each model, the predictions and scores of each of its runs."""
+    names = [list(value) for value in (y_pred, y_score) if isinstance(value, Mapping)]
+    if not names:
+        return {"model": _runs(y_pred, y_score, rows)}
+    if any(value is not None and not isinstance(value, Mapping) for value in (y_pred, y_score)):
+        raise InputError("Give both y_pred and y_score as dicts with the same model names, or neither.")
+    if set(names[0]) != set(names[-1]):
+        raise InputError("y_pred and y_score name different models. Give each model both, or leave one keyword out.")
+    if len(set(map(str, names[0]))) < max(len(names[0]), 1):
+        raise InputError("Give at least one model, each under a name of its own.")
+    return {str(name): _runs((y_pred or {}).get(name), (y_score or {}).get(name), rows) for name in names[0]}
+
+
+def _runs(y_pred: Any, y_score: Any, rows: int) -> list[tuple[Any, Any]]:
+    predictions = _split_runs(y_pred, rows)
+    scores = _split_runs(y_score, rows)
+    if y_pred is None:
+        predictions *= len(scores)
+    if y_score is None:
+        scores *= len(predictions)
+    if len(predictions) != len(scores):
+        raise InputError(f"y_pred has {plural(len(predictions), 'run')} and y_score has {len(scores):,}.")
+    return list(zip(predictions, scores, strict=True))
+
+
+def _split_runs(value: Any, rows: int) -> list[Any]:
+    """A list that is as long as y_true holds rows. Any other list of arrays holds runs."""
+    if isinstance(value, list | tuple) and len(value) not in (0, rows) and all(_length(run) == rows for run in value):
+        return list(value)
+    return [value]
+
+
+def _length(value: Any) -> int | None:
+    if not is_collection(value):
+        return None
+    return int(value.shape[0]) if hasattr(value, "shape") else len(value)
+
+
+def _labels(array: Array, classes: list[Any] | None, label_sets: bool, name: str) -> "pd.Series[Any]":
+    """A cell for each row. A matrix is read as scikit-learn reads it: a column of 0 and 1 for each label."""
+    if isinstance(array, pd.Series):
+        return array.map(lambda cell: items(cell) if is_collection(cell) else cell) if _holds_lists(array) else array
+    if not array.isin([0, 1]).to_numpy().all():
+        raise InputError(
+            f"{name} is a matrix, so it must hold 0 or 1 for each label. Give scores as y_score, and tags as a list "
+            "of lists."
+        )
+    flags = array.to_numpy(dtype=bool)
+    labels = np.array(_column_classes(array, classes, name), dtype=object)
+    if label_sets:
+        return pd.Series([labels[row].tolist() for row in flags])
+    if (flags.sum(axis=1) != 1).any():
+        raise InputError(f"{name} is not one-hot: a row has several labels, or none. For label sets give multilabel.")
+    return pd.Series(labels[flags.argmax(axis=1)].tolist())
+
+
+def _column_classes(matrix: pd.DataFrame, classes: list[Any] | None, name: str) -> list[Any]:
+    if classes is None:
+        return list(matrix.columns)
+    if len(classes) != matrix.shape[1]:
+        raise InputError(f"{name} has {plural(matrix.shape[1], 'column')} and classes has {len(classes):,}.")
+    if set(matrix.columns) == set(classes) and list(matrix.columns) not in (classes, list(range(len(classes)))):
+        raise InputError(f"The columns of {name} are named in another order than classes. Leave classes out.")
+    return classes
+
+
+def _predictions(
+    array: Array, y_true: "pd.Series[Any]", classes: list[Any] | None, label_sets: bool, given: Mapping[str, Any]
+) -> "pd.Series[Any]":
+    if isinstance(array, pd.DataFrame) and given.get("top_k"):
+        return pd.Series(array.to_numpy().tolist())  # ranked labels, best first
+    y_pred = _labels(array, classes, label_sets or _holds_lists(y_true), "y_pred")
+    if pd.api.types.is_float_dtype(y_pred) and not (y_pred.isna() | (y_pred % 1 == 0)).all():
+        fractions = y_pred[y_pred % 1 > 0]
+        if not fractions.isin(y_true).any():
+            raise InputError("y_pred holds fractions, which are not classes. Give scores as y_score.")
+    return y_pred
+
+
+def _scores(array: Array, y_true: "pd.Series[Any]", classes: list[Any] | None, positive: Any) -> Columns:
+    """Columns whose names say whose scores they are."""
+    try:
+        if isinstance(array, pd.Series) and _holds_lists(array):
+            array = _converted(np.array(array.tolist()))
+        array = array.astype(float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"y_score must hold numbers, equally many in each row: {error}") from error
+    if isinstance(array, pd.Series):
+        label = _scored_class(classes, positive)
+        return {"y_score" if label is None else f"score_{label}": array}
+    labels = _column_classes(array, classes, "y_score")
+    if classes is None and isinstance(array.columns, pd.RangeIndex):
+        _check_numbered(y_true, len(labels))
+    elif classes is not None:
+        _check_classes_cover(y_true, classes)
+    return {f"score_{label}": array.iloc[:, position] for position, label in enumerate(labels)}
+
+
+def _scored_class(classes: list[Any] | None, positive: Any) -> Any:
+    """The class that one score a row speaks for, if the caller said so."""
+    if classes is None:
+        return positive
+    if len(classes) != 2:
+        raise InputError(f"y_score has one number a row, but there are {len(classes):,} classes. Give a column each.")
+    if positive is not None and (positive == classes[0] or str(positive) == str(classes[0])):
+        raise InputError(
+            f"y_score could be for {quoted(str(positive))}, which is positive, or for {quoted(str(classes[1]))}, as "
+            "in scikit-learn. Give a column for each class, or leave classes out if it is the positive one's."
+        )
+    return classes[1]
+
+
+def _distinct(y_true: "pd.Series[Any]") -> set[Any]:
+    return set((y_true.explode() if _holds_lists(y_true) else y_true).dropna().unique())
+
+
+def _check_numbered(y_true: "pd.Series[Any]", columns: int) -> None:
+    if not _distinct(y_true) <= set(range(columns)):
+        raise InputError(
+            f"y_score has {columns:,} columns, and the labels are not their numbers from 0. Say whose each column is "
+            "with classes=model.classes_."
+        )
+
+
+def _check_classes_cover(y_true: "pd.Series[Any]", classes: list[Any]) -> None:
+    labels = _distinct(y_true)
+    if labels.isdisjoint(classes) and set(map(str, labels)).isdisjoint(map(str, classes)):
+        raise InputError(
+            f"No label of y_true is among classes: {listing(quoted(str(label)) for label in classes)}. To put names "
+            "to 0, 1, 2... give class_names."
+        )
+
+
+def _other_columns(sample_weight: Any, given: Mapping[str, Any], rows: int) -> tuple[Columns, dict[str, Any]]:
+    """The columns that all models share, and the options that name them."""
+    values = [] if sample_weight is None else [("weight", "sample_weight", sample_weight)]
+    values += [(option, option, given[option]) for option in _ONE_COLUMN if option in given]
+    for option in _NAMED_COLUMNS:
+        if option in given and not isinstance(given[option], Mapping | pd.DataFrame):
+            raise InputError(f"With y_true, {option} takes a dict of arrays, such as {option}={{'region': regions}}.")
+        values += [(option, str(name), value) for name, value in given.get(option, {}).items()]
+
+    columns: Columns = {}
+    roles: dict[str, Any] = {option: [] for option in _NAMED_COLUMNS}
+    for option, name, value in values:
+        column = _array(value, name if name in (option, "sample_weight") else f"{option}[{quoted(name)}]", rows)
+        if isinstance(column, pd.DataFrame):
+            raise InputError(f"{quoted(name)} must have one value a row.")
+        if name in columns and not columns[name].equals(column):
+            raise InputError(f"Two different arrays are called {quoted(name)}. Rename one.")
+        columns[name] = column
+        roles[option] = [*roles[option], name] if option in _NAMED_COLUMNS else name
+    return columns, roles
+
+
+def _frame(own: Columns, shared: Columns) -> pd.DataFrame:
+    for name in own.keys() & shared.keys():
+        raise InputError(f"The name {quoted(name)} is taken by the labels or scores. Choose another.")
+    return pd.DataFrame(own | shared, copy=False)
+
+
+def _output_roles(layouts: set[tuple[str, ...]]) -> dict[str, Any]:
+    if len(layouts) > 1:
+        raise InputError("Give every model and run the same kind of output: predictions, and scores of one shape.")
+    (columns,) = layouts
+    scores = [column for column in columns if column not in ("y_true", "y_pred")]
+    return {"truth": "y_true", "pred": ["y_pred"] if "y_pred" in columns else [], "score": scores or [""]}

@@ -1,0 +1,101 @@
+"""Options from a TOML file: the [tool.f1report] table of a pyproject.toml, or a file of their own."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from f1report.errors import InputError, unknown_name
+from f1report.option_types import items
+from f1report.options import DECLARED
+from f1report.text import quoted
+
+PROJECT_FILE = Path("pyproject.toml")
+_PATH_LISTS = ("output", "history")
+_PATHS = ("truth_file", "class_names")
+
+
+@dataclass(frozen=True)
+class Config:
+    path: Path
+    values: dict[str, Any]  # by the names of `Options`, with paths made relative to the working folder
+
+
+def load(path: str | Path) -> Config:
+    """The options in a file that the user named."""
+    file = Path(path).expanduser()
+    document = _parse(file)
+    table = _table(document)
+    if table is None and (file.name == PROJECT_FILE.name or "tool" in document):
+        raise InputError(f"{file} has no [tool.f1report] table.")
+    return _config(file, document if table is None else table, confined=False)
+
+
+def discover() -> Config | None:
+    """The options in the working folder's pyproject.toml, if it has any.
+
+    Nobody asked for this file, and it may have come with someone else's checkout, so its paths stay in the project.
+    """
+    try:
+        mentioned = PROJECT_FILE.is_file() and b"f1report" in PROJECT_FILE.read_bytes()
+    except OSError as error:
+        raise InputError(f"{PROJECT_FILE} cannot be read: {error.strerror}. Give --config= to do without.") from None
+    table = _table(_parse(PROJECT_FILE)) if mentioned else None
+    return None if table is None else _config(PROJECT_FILE, table, confined=True)
+
+
+def _parse(file: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"--config {file} cannot be read: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"{file} is not valid TOML: {error}.") from None
+
+
+def _table(document: dict[str, Any]) -> Any:
+    tools = document.get("tool")
+    return tools.get("f1report") if isinstance(tools, dict) else None
+
+
+def _config(file: Path, table: Any, confined: bool) -> Config:
+    if not isinstance(table, dict):
+        raise InputError(f"{file}: tool.f1report must be a table of options.")
+    values = {}
+    for key, value in table.items():
+        name = key.replace("-", "_")
+        if name not in DECLARED:
+            raise InputError(f"{file}: {unknown_name(key, DECLARED, 'option')}")
+        if name in values:
+            raise InputError(f"{file}: {quoted(key)} is set twice, with dashes and with underscores.")
+        try:
+            values[name] = _with_paths(name, DECLARED[name].convert(value), file.parent, confined)
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from None
+    return Config(file, values)
+
+
+def _with_paths(name: str, value: Any, folder: Path, confined: bool) -> Any:
+    """The value, with each path in it counted from the config file's folder."""
+    if name in _PATH_LISTS:
+        return [_located(path, folder, confined) for path in items(value)]
+    if name in _PATHS and isinstance(value, str):
+        return _located(value, folder, confined)
+    if name == "about" and value.startswith("@"):
+        return "@" + _located(value.removeprefix("@"), folder, confined)
+    return value
+
+
+def _located(text: str, folder: Path, confined: bool) -> str:
+    path = folder / Path(text).expanduser()
+    if confined and not _is_visible_in(path.resolve(), folder.resolve()):
+        raise InputError(
+            f"{quoted(text)} is hidden or outside the project. Give it on the command line, or name this file with "
+            "--config to trust it."
+        )
+    return str(path)
+
+
+def _is_visible_in(path: Path, folder: Path) -> bool:
+    return path.is_relative_to(folder) and not any(part.startswith(".") for part in path.relative_to(folder).parts)

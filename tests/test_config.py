@@ -1,0 +1,107 @@
+import json
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import f1report
+from f1report.cli import app
+from tests.helpers import TICKETS, write
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, [*map(str, TICKETS), *arguments], catch_exceptions=False)
+
+
+def project(*lines, name="pyproject.toml"):
+    return write(name, "\n".join(["[tool.f1report]", *lines]).encode())
+
+
+def written(name="a.json"):
+    return json.loads(Path(name).read_bytes())
+
+
+def test_the_project_file_is_used_and_the_run_says_so():
+    project('require = ["macro_f1>=0.99"]', 'positive = "refunds"', 'output = "a.json"')
+    done = run()
+    assert done.exit_code == 1
+    assert "Options from pyproject.toml: require, positive and output.\nWrote a.json" in done.stdout
+    assert written()["positive"] == "refunds"
+
+
+def test_the_command_line_wins_and_can_do_without():
+    project('positive = "refunds"', "fail-if-worse = true", 'by = ["channel"]')
+    assert run("--positive", "billing", "--by", "region", "-o", "a.json").exit_code != 2
+    assert (written()["positive"], list(written()["models"][0]["segments"])) == ("billing", ["region"])
+    done = run("--config=", "-o", "a.json")
+    assert (done.exit_code, written()["positive"], "pyproject" in done.stdout) == (0, None, False)
+
+
+def test_python_reads_none_unasked():
+    project('positive = "refunds"')
+    assert f1report.evaluate(TICKETS).to_dict()["positive"] is None
+    assert f1report.evaluate(TICKETS, config="pyproject.toml").to_dict()["positive"] == "refunds"
+
+
+def test_a_file_of_its_own_has_paths_from_its_folder():
+    write("ci/gates.toml", 'output = "../out/a.json" / where = { channel = ["chat", "email"] }')
+    assert run("--config", "ci/gates.toml").exit_code == 0
+    assert (
+        written("out/a.json")["models"]
+        == f1report.evaluate(TICKETS, where=["channel=chat", "channel=email"]).to_dict()["models"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("requier = 1", "Did you mean 'require'"),
+        ('fail_if_worse = "no"', "True or False"),
+        ('beta = "2"', "a number"),
+        ("beta = ", "not valid TOML"),
+        ("beta = 0", "Options from pyproject.toml: beta"),
+        ("top-k = 2\ntop_k = 3", "twice"),
+    ],
+)
+def test_a_bad_entry_stops(line, words):
+    project(line)
+    done = run("-o", "a.json")
+    assert done.exit_code == 2
+    assert words in done.stderr
+    assert "pyproject.toml" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'output = "../a.json"',
+        'output = "link/a.json"',
+        'output = ".vscode/settings.json"',
+        'about = "@../secret.txt"',
+        'about = "@.env"',
+        'about = "@~/secret.txt"',
+        'class-names = "../secret.txt"',
+        'truth-file = "../secret.txt"',
+        'history = [".."]',
+    ],
+)
+def test_a_checked_out_project_file_stays_in_its_project(line, tmp_path, monkeypatch):
+    write("secret.txt", "secret")
+    write("project/.env", "secret")
+    Path("project/link").symlink_to(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir("project")
+    project(line)
+    done = run()
+    assert done.exit_code == 2
+    assert "hidden or outside the project" in done.stderr
+
+
+def test_other_peoples_project_files_are_left_alone():
+    write("pyproject.toml", "[broken")
+    assert run("-o", "a.json").exit_code == 0
+
+
+def test_a_projects_recipients_do_not_stop_a_run_without_an_email():
+    project('to = "team@example.com"', "open = true")
+    assert run("-o", "a.json").exit_code == 0
