@@ -1,41 +1,151 @@
-"""The shell steps of the CI workflows in docs/, run in a small repository."""
+"""The shell steps of the CI workflows in docs/, run offline on a repository whose model is an installed package."""
 
 import json
 import os
+import re
 import shutil
+import site
 import subprocess
 import sys
 from pathlib import Path
 
+import pip
 import pytest
 import yaml
 
-from tests.helpers import ROOT, TICKETS, write
+from tests.helpers import ROOT
+from tests.programs import needs
 
-GITHUB, GITLAB = (ROOT / "docs/workflows" / name for name in ("github.yml", "gitlab.yml"))
-# It answers a listing from comments.json, and records any other call.
+WORKFLOWS = ROOT / "docs/workflows"
+pytestmark = needs("bash", "git", "jq")
+
+# It answers a listing from $COMMENTS, and records any other call.
 GH = """#!/bin/bash
-if [ "$3" = --paginate ]; then jq -r "$5" comments.json; else echo "$2 $4" >> calls.txt; fi"""
+if [ "$3" = --paginate ]; then jq -r "$5" <<< "$COMMENTS"; else echo "$2 $4" >> calls.txt; fi"""
+# Real environments that borrow this one's pip, since installing pip takes most of their time.
+PYTHON = f"""#!/bin/bash
+test "$1 $2" = "-m venv" || exit 9
+'{sys.executable}' -m venv --without-pip "$3"
+printf '#!/bin/bash\\nexec "%s/bin/python" "{Path(pip.__file__).parent}" -q "$@"' "$3" > "$3/bin/pip"
+chmod +x "$3/bin/pip"
+"""
+# A build backend that needs no download. It packs src/.
+BACKEND = """
+import pathlib, zipfile
+
+def build_wheel(folder, config_settings=None, metadata_directory=None):
+    with zipfile.ZipFile(f"{folder}/package-1-py3-none-any.whl", "w") as wheel:
+        for path in pathlib.Path("src").rglob("*"):
+            wheel.write(path, path.relative_to("src"))
+        wheel.writestr("package-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: package\\nVersion: 1")
+        wheel.writestr("package-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true")
+        wheel.writestr("package-1.dist-info/RECORD", "")
+    return "package-1-py3-none-any.whl"
+"""
+PREDICT = """
+import os, random, sys
+from model import ACCURACY
+
+random.seed(sys.argv[-1] if "--seed" in sys.argv else 0)
+rows = [f"{row},{row % 2},{(row + (random.random() > ACCURACY)) % 2}" for row in range(400)]
+open(sys.argv[1], "w").write("\\n".join(["id,y_true,y_pred", *rows]))
+open(os.environ["TRAININGS"], "a").write(f"{ACCURACY} ")
+"""
 
 
-def needs(*programs):
-    missing = [program for program in programs if not shutil.which(program)]
-    return pytest.mark.skipif(bool(missing), reason=f"needs {' and '.join(missing)} on PATH")
+def put(path, text):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    path.chmod(0o755)
 
 
-def shell(script, **variables):
-    path = os.pathsep.join([str(Path("bin").resolve()), str(Path(sys.executable).parent), os.environ["PATH"]])
-    return subprocess.run(
-        ["bash", "-e", "-c", script], env=os.environ | {"PATH": path} | variables, check=False
-    ).returncode
+def package(folder, files):
+    put(folder / "backend.py", BACKEND)
+    put(folder / "pyproject.toml", '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]')
+    for name, text in files.items():
+        put(folder / name, text)
 
 
-def repository(proposed):
-    """The target branch predicts as the old model does, and the change as the one given."""
-    shell("git init -q .")
-    for predictions in (TICKETS[0], proposed):
-        write("predict.py", f"import shutil, sys; shutil.copy({str(predictions)!r}, sys.argv[1])")
-        shell("git add . && git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m change")
+class Runner:
+    """A stand-in for the CI service, in a clone of the repository."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        put(folder / "bin/gh", GH)
+        put(folder / "bin/python", PYTHON)
+        # What is installed as f1report: a command that finds this checkout, and its libraries where they are.
+        libraries = "".join(f"import site; site.addsitedir({path!r})\n" for path in site.getsitepackages())
+        command = "#!python\nfrom f1report.cli import main\nmain()"
+        package(folder / "tool", {"src/tool.pth": libraries, "src/package-1.data/scripts/f1report": command})
+        script = (WORKFLOWS / "train-seeds.sh").read_text(encoding="utf-8")
+        package(Path(), {"predict.py": PREDICT, "ci/train-seeds.sh": script})
+        self.variables = {
+            "PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}",
+            "PIP_NO_INDEX": "1",
+            "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+            "TRAININGS": str(folder / "trainings"),
+            "SEEDS": "1 2 3",
+            "GITHUB_REPOSITORY": "o/r",
+            "GITHUB_WORKSPACE": str(Path.cwd()),
+            "GITHUB_OUTPUT": str(folder / "output"),
+            "GITHUB_STEP_SUMMARY": str(folder / "job.md"),
+            "CI_PROJECT_DIR": str(Path.cwd()),
+            "CI_MERGE_REQUEST_DIFF_BASE_SHA": "HEAD^",
+            "F1REPORT_SOURCE": str(folder / "tool"),
+        }
+        self.shell(f"git init -q . && git init -q --bare '{folder}/origin' && git remote add origin '{folder}/origin'")
+
+    def shell(self, script, **variables):
+        command = ["bash", "-e", "-c", script]
+        return subprocess.run(command, env=os.environ | self.variables | variables, check=False).returncode
+
+    def commit(self, accuracy, date="2024-01-01T12:00"):
+        put("src/model/__init__.py", f"ACCURACY = {accuracy}")
+        script = "git add . && git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m change"
+        self.shell(script, GIT_COMMITTER_DATE=date)
+
+    def fresh_machine(self, keep="nothing"):
+        temp = self.folder / "temp"
+        shutil.rmtree(temp, ignore_errors=True)
+        temp.mkdir()
+        self.variables |= {"RUNNER_TEMP": str(temp), "TMPDIR": str(temp)}
+        self.shell(f"git worktree prune && git clean -qfd -e {keep}")
+
+    def github(self, name, event="pull_request", keep="nothing"):
+        """The exit status of the first step that fails, or 0."""
+        self.fresh_machine(keep)
+        (job,) = yaml.safe_load((WORKFLOWS / name).read_bytes())["jobs"].values()
+        for step in job["steps"]:
+            if "run" not in step or (event == "push" and "pull_request" in step.get("if", "")):
+                continue
+            variables = {key: self.expression(value) for key, value in step.get("env", {}).items()}
+            if status := self.shell(step["run"], GITHUB_EVENT_NAME=event, **variables):
+                return status
+        return 0
+
+    def expression(self, text):
+        key = re.fullmatch(r"\$\{\{ .*\.([\w-]+) }}", text)[1]
+        known = {"token": "none", "number": "7", "artifact-url": "https://example.com/artifact"}
+        outputs = dict(line.split("=") for line in self.text("output").splitlines())
+        return (self.variables | known | outputs)[key]
+
+    def gitlab(self, name):
+        """The job's exit status."""
+        self.fresh_machine()
+        job = yaml.safe_load((WORKFLOWS / name).read_bytes())["model-report"]
+        status = self.shell("\n".join(job["before_script"] + job["script"]))
+        assert all(Path(path).exists() for path in job["artifacts"]["paths"] + job.get("cache", {}).get("paths", []))
+        return status
+
+    def text(self, name):
+        path = self.folder / name
+        return path.read_text(encoding="utf-8") if path.exists() else ""
+
+
+@pytest.fixture
+def runner(tmp_path_factory):
+    return Runner(tmp_path_factory.mktemp("runner"))
 
 
 def comment(number, author, body):
@@ -43,56 +153,68 @@ def comment(number, author, body):
 
 
 OTHERS = [comment(1, "github-actions[bot]", "Coverage"), comment(2, "reviewer", "<!-- f1report --> quoted")]
+OURS = comment(3, "github-actions[bot]", "<!-- f1report -->\nold")
 
 
-@needs("bash", "git", "jq")
 @pytest.mark.parametrize(
-    ("proposed", "comments", "call", "last_status"),
+    ("accuracy", "comments", "call", "status"),
     [
-        (TICKETS[0], OTHERS, "repos/o/r/issues/7/comments POST", 0),
-        (
-            TICKETS[1],
-            [comment(3, "github-actions[bot]", "<!-- f1report -->\nold"), *OTHERS],
-            "repos/o/r/issues/comments/3 PATCH",
-            1,
-        ),
+        (0.96, OTHERS, "repos/o/r/issues/7/comments POST", 0),
+        (0.6, [OURS, *OTHERS], "repos/o/r/issues/comments/3 PATCH", 1),
     ],
 )
-def test_github_publishes_before_it_fails(proposed, comments, call, last_status, tmp_path):
-    repository(proposed)
-    write("bin/gh", GH).chmod(0o755)
-    write("comments.json", json.dumps(comments))
-    places = {
-        "RUNNER_TEMP": "temp",
-        "GITHUB_WORKSPACE": ".",
-        "GITHUB_OUTPUT": "output",
-        "GITHUB_STEP_SUMMARY": "job.md",
-    }
-    variables = {name: str(tmp_path / place) for name, place in places.items()}
-    variables |= {"GITHUB_REPOSITORY": "o/r", "NUMBER": "7", "URL": "https://example.com/artifact"}
-    steps = yaml.safe_load(GITHUB.read_bytes())["jobs"]["report"]["steps"]
-    _install, *publishing, last = (step["run"] for step in steps if "run" in step)
-    assert [shell(script, **variables) for script in publishing] == [0] * len(publishing)
-    assert shell(last, STATUS=Path("output").read_text().strip().removeprefix("status=")) == last_status
+def test_github_compares_each_sides_own_package_and_publishes_first(runner, accuracy, comments, call, status):
+    runner.commit(0.95)
+    runner.commit(accuracy)
+    runner.variables["COMMENTS"] = json.dumps(comments)
+    assert runner.github("github.yml") == status
+    assert runner.text("trainings") == f"0.95 {accuracy} "
     assert Path("calls.txt").read_text() == f"{call}\n"
-    assert "(https://example.com/artifact)" in Path("job.md").read_text(encoding="utf-8")
+    assert "(https://example.com/artifact)" in runner.text("job.md")
 
 
-@needs("bash", "git")
-def test_gitlab_keeps_the_report_when_a_gate_fails(tmp_path):
-    repository(TICKETS[1])
-    job = yaml.safe_load(GITLAB.read_bytes())["model-report"]
-    (tmp_path / "temp").mkdir()
-    variables = {
-        "CI_PROJECT_DIR": str(tmp_path),
-        "CI_MERGE_REQUEST_DIFF_BASE_SHA": "HEAD^",
-        "TMPDIR": str(tmp_path / "temp"),
-    }
-    assert shell("\n".join(job["script"]), **variables) == 1
-    assert all(Path(path).exists() for path in job["artifacts"]["paths"])
+@pytest.mark.parametrize("status", [1, 3])
+def test_github_posts_nothing_after_a_crash(runner, status):
+    runner.fresh_machine()
+    put(runner.folder / "temp/f1report/bin/f1report", f"#!/bin/bash\nexit {status}")
+    steps = yaml.safe_load((WORKFLOWS / "github.yml").read_bytes())["jobs"]["report"]["steps"]
+    (evaluate,) = (step["run"] for step in steps if step.get("id") == "evaluate")
+    assert runner.shell(evaluate) != 0
 
 
-@needs("actionlint")
-def test_actionlint_finds_nothing():
-    done = subprocess.run(["actionlint", GITHUB], capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stdout) == (0, "")
+@pytest.mark.parametrize(
+    ("name", "trainings"), [("gitlab.yml", "0.95 0.6 "), ("gitlab-seeds.yml", "0.95 " * 3 + "0.6 " * 3)]
+)
+def test_gitlab_compares_each_sides_own_package_and_keeps_the_report(runner, name, trainings):
+    runner.commit(0.95)
+    runner.commit(0.6)
+    assert runner.gitlab(name) == 1
+    assert runner.text("trainings") == trainings
+
+
+def test_a_pull_request_reuses_the_runs_that_main_trained(runner):
+    runner.commit(0.95)
+    assert runner.github("github-seeds.yml", "push") == 0
+    runner.commit(0.6)
+    assert runner.github("github-seeds.yml", keep="f1report-runs/main") == 1
+    assert runner.text("trainings") == "0.95 " * 3 + "0.6 " * 3
+    assert len(set(runner.text("output").splitlines())) == 1, "both jobs have one cache key"
+    assert "<!-- f1report -->" in runner.text("job.md")
+
+
+def test_main_keeps_its_json_for_the_trend(runner):
+    for accuracy, date in ((0.95, "2024-01-01T12:00"), (0.9, "2024-01-02T12:00")):
+        runner.commit(accuracy, date)
+        assert runner.github("github-trend.yml", "push") == 0
+        runner.shell("git -C $RUNNER_TEMP/history checkout -q --detach && git branch -q -D f1report-history")
+    runner.shell(f"git clone -q -b f1report-history '{runner.folder}/origin' kept")
+    first, second = (json.loads(path.read_bytes()) for path in sorted(Path("kept").glob("[!.]*")))
+    assert not first.get("history")
+    assert len(second["history"]) == 1
+
+
+@needs("actionlint", "shellcheck")
+def test_the_linters_find_nothing():
+    for command in (["actionlint", *WORKFLOWS.glob("github*.yml")], ["shellcheck", *WORKFLOWS.glob("*.sh")]):
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert (done.returncode, done.stdout) == (0, "")

@@ -23,25 +23,38 @@ jobs:
         with:
           python-version: "3.12"
 
-      - name: Install
+      - name: Install f1report
         env:
           SOURCE: ${{ vars.F1REPORT_SOURCE }}
-        run: pip install "$SOURCE" # and whatever predict.py needs
+        run: |
+          python -m venv "$RUNNER_TEMP/f1report"
+          "$RUNNER_TEMP/f1report/bin/pip" install "$SOURCE"
 
+      # Each side has its own environment. In a shared one, both would import whichever model was installed last.
       - name: Predict with the target branch and with this change
         run: |
+          predict() (
+            cd "$1"
+            python -m venv "$RUNNER_TEMP/$2-env"
+            export PATH="$RUNNER_TEMP/$2-env/bin:$PATH"
+            if [ -f requirements.txt ]; then pip install -r requirements.txt; fi
+            if [ -f setup.py ] || grep -qs '^\[\(project\|build-system\)\]' pyproject.toml; then pip install .; fi
+            python predict.py "$GITHUB_WORKSPACE/$2.csv"
+          )
           git worktree add --detach "$RUNNER_TEMP/base" HEAD^1
-          (cd "$RUNNER_TEMP/base" && python predict.py "$GITHUB_WORKSPACE/main.csv")
-          python predict.py proposed.csv
+          predict "$RUNNER_TEMP/base" main
+          predict . proposed
 
       - name: Evaluate
         id: evaluate
         run: |
           status=0
-          f1report main.csv proposed.csv -o report.html -o summary.md --fail-if-worse || status=$?
+          "$RUNNER_TEMP/f1report/bin/f1report" main.csv proposed.csv --fail-if-worse \
+            -o report.html -o summary.md || status=$?
           echo "status=$status" >> "$GITHUB_OUTPUT"
-          # A failed gate (1) is published first. Bad input (2) has nothing to publish.
+          # A failed gate (1) is published first. Bad input (2) and a crash (3) have nothing to publish.
           test "$status" -le 1
+          test -s summary.md
 
       - uses: actions/upload-artifact@v7
         id: upload

@@ -5,13 +5,26 @@ model-report:
   variables:
     GIT_DEPTH: 0 # so that the commit this change started from is there
   before_script:
-    - pip install "$F1REPORT_SOURCE" # and whatever predict.py needs
+    - scratch=$(mktemp -d)
+    - python -m venv "$scratch/f1report"
+    - |
+      "$scratch/f1report/bin/pip" install "$F1REPORT_SOURCE"
   script:
-    - base=$(mktemp -d)
-    - git worktree add --detach "$base" "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
-    - (cd "$base" && python predict.py "$CI_PROJECT_DIR/main.csv")
-    - python predict.py proposed.csv
-    - f1report main.csv proposed.csv -o report.html --fail-if-worse
+    # Each side has its own environment. In a shared one, both would import whichever model was installed last.
+    - |
+      predict() (
+        cd "$1"
+        python -m venv "$scratch/$2-env"
+        export PATH="$scratch/$2-env/bin:$PATH"
+        if [ -f requirements.txt ]; then pip install -r requirements.txt; fi
+        if [ -f setup.py ] || grep -qs '^\[\(project\|build-system\)\]' pyproject.toml; then pip install .; fi
+        python predict.py "$CI_PROJECT_DIR/$2.csv"
+      )
+    - git worktree add --detach "$scratch/base" "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+    - predict "$scratch/base" main
+    - predict . proposed
+    - |
+      "$scratch/f1report/bin/f1report" main.csv proposed.csv --fail-if-worse -o report.html
   artifacts:
     when: always
     expose_as: Model report
