@@ -1,0 +1,60 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from f1report.errors import InputError
+from f1report.history import read_history
+from tests.helpers import write
+
+FIRST_RELEASE = Path(__file__).with_name("release-0.1.0.json")  # of sample_data/cat_detector.csv
+
+
+def edited(name, **changes):
+    return write(name, json.dumps(json.loads(FIRST_RELEASE.read_bytes()) | changes).encode())
+
+
+def test_json_of_the_first_release_is_read_whole():
+    (report,) = read_history([FIRST_RELEASE])
+    (written,) = json.loads(FIRST_RELEASE.read_bytes())["models"]
+    assert {key: estimate._asdict() for key, estimate in report.metrics.items()} == written["metrics"]
+    assert report.f1["cat"].value == pytest.approx(80 / 105)
+    assert report.support == {"cat": 50, "not cat": 50}
+    assert (report.label, report.model, report.rows, report.test_set) == ("release-0.1.0", "cat_detector", 100, None)
+
+
+def test_a_folder_is_read_in_natural_order_and_labelled_from_meta():
+    edited("runs/run-10.json", meta={"label": "v2", "commit": "4f2a9c1"})
+    edited("runs/run-9.json", meta={"commit": "0b1d2e3"})
+    edited("runs/run-2.json")
+    write("runs/run-2.html", "a report")
+    assert [report.label for report in read_history(["runs", "runs/run-9.json"])] == ["run-2", "0b1d2e3", "v2"]
+
+
+def test_files_of_one_name_are_told_apart_by_their_folders():
+    files = [edited(f"{folder}/report.json") for folder in ("march", "april")]
+    assert [report.label for report in read_history(files)] == ["march/report", "april/report"]
+
+
+def test_an_empty_folder_is_no_history_yet():
+    Path("runs").mkdir()
+    assert read_history(["runs"]) == ()
+
+
+@pytest.mark.parametrize("content", [b"", b"[1]", b'{"accuracy": 0.9}', b"\xff\x00", FIRST_RELEASE.read_bytes()[:900]])
+def test_another_file_is_refused_by_name(content):
+    write("runs/other.json", content)
+    shutil.copy(FIRST_RELEASE, "runs")
+    with pytest.raises(InputError, match=r"other\.json' is no f1report output"):
+        read_history(["runs"])
+
+
+def test_a_later_format_is_refused_by_name():
+    with pytest.raises(InputError, match=r"next\.json' is in a later format .* '3\.0\.0'"):
+        read_history([edited("next.json", format_version=2, f1report="3.0.0", models={})])
+
+
+def test_a_missing_path_is_named():
+    with pytest.raises(InputError, match="'runs' cannot be read: No such file"):
+        read_history(["runs"])
