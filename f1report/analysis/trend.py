@@ -172,19 +172,18 @@ def _slides(series: Sequence[Sequence[Estimate]], metric: Metric, first: int, al
         return found
     table = np.array(series)[:, first:]
     windows = _windows(table.shape[1])
-    surest = np.ones(len(series))
+    largest_t = np.zeros(len(series))
     for size in windows:
         change, error, points = _fitted_change(table[:, -size:])
+        fall = -metric.sign * change
+        t = np.where(metric.percent & (fall < _NEGLIGIBLE), 0, fall / error)
         for count in np.unique(points[points >= FEWEST_REPORTS]):
-            margin = error * critical_t(alpha / len(series) / len(windows), count - 2)
-            fall = -metric.sign * change
-            sliding = (points == count) & (fall > surest * margin) & (fall >= (_NEGLIGIBLE if metric.percent else 0))
-            for row in np.flatnonzero(sliding):
-                surest[row] = fall[row] / margin[row]
-                bounds = (change[row], change[row] - margin[row], change[row] + margin[row])
-                skipped = int(np.isfinite(table[row, -size:, 1]).argmax())
-                since = first + table.shape[1] - size + skipped
-                found[row] = Slide(since, size - skipped, Estimate(*map(float, bounds)))
+            critical = critical_t(alpha / len(series) / len(windows), count - 2)
+            for row in np.flatnonzero((points == count) & (t > critical) & (t > largest_t)):
+                largest_t[row] = t[row]
+                bounds = change[row] + critical * error[row] * np.array([0, -1, 1])
+                reports = size - int(np.isfinite(table[row, -size:, 1]).argmax())
+                found[row] = Slide(len(series[row]) - reports, reports, Estimate(*bounds.tolist()))
     return found
 
 
@@ -215,6 +214,6 @@ def _fitted_change(table: Floats) -> tuple[Floats, Floats, Floats]:
     slope = (x * y).sum(axis=1) / squares
     scatter = ((y - slope[:, None] * x) ** 2).sum(axis=1) / (size - 2)
     stated = np.sum(((high - low) / 2 / critical_z()) ** 2, axis=1, where=known) / size
-    steps = known.shape[1] - 1 - known.argmax(axis=1)
+    steps = np.maximum(known.shape[1] - 1 - known.argmax(axis=1), 1)
     error = np.sqrt(np.maximum(np.maximum(scatter, stated), np.finfo(float).eps) / squares)
     return slope * steps, error * steps, points
