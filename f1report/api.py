@@ -1,6 +1,6 @@
 """evaluate() and Report.
 
-The stages are imported when they are first needed: --help must not wait for pandas, and the chart renderer warms up
+The stages are imported when they are first needed: --help must not wait for pandas, and the chart renderer starts
 while they load.
 """
 

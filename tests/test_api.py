@@ -16,6 +16,7 @@ from sklearn.metrics import f1_score, recall_score
 
 import f1report
 from f1report.options import DECLARED, Options
+from f1report.render.charts import drawing
 from tests.helpers import TICKETS, frame, refusal, rendered, result, value, write
 
 
@@ -170,13 +171,20 @@ def test_saves_from_threads_do_not_swap_reports(monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_forked_child_says_that_it_cannot_draw():
-    rendered(".html", TICKETS)
+def test_a_forked_child_draws():
+    page = rendered(".html", TICKETS)
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        drawing = pool.apply_async(rendered, (".html", TICKETS))
-        with pytest.raises(RuntimeError, match="spawn"):
-            drawing.get(timeout=30)
-        assert "macro_f1" in pool.apply_async(rendered, (".json", TICKETS)).get(timeout=30)
+        assert pool.apply_async(rendered, (".html", TICKETS)).get(timeout=60) == page
+    assert rendered(".html", TICKETS) == page
+
+
+def test_drawing_recovers_from_a_bad_chart_and_from_an_interrupt():
+    with pytest.raises(RuntimeError, match="renderer failed"):
+        drawing.svg({"mark": "no such mark"}).result()
+    renderer = drawing.warm_up().process
+    renderer.kill()
+    renderer.wait()
+    assert "<svg" in drawing.svg({"mark": "point", "data": {"values": [{}]}}).result()
 
 
 def test_about_reads_a_file_and_protects_it():

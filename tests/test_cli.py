@@ -107,7 +107,9 @@ def test_version_and_help():
 
 def test_libraries_load_only_when_needed():
     assert not {"numpy", "pandas", "jinja2"} & loaded_by("--help")
-    assert {"altair", "vl_convert", "pandas"} & loaded_by(*TICKETS, "-o", "a.json", "-o", "a.md") == {"pandas"}
+    assert {"altair", "typst", "narwhals", "f1report.render.charts.drawing", "pandas"} & loaded_by(
+        *TICKETS, "-o", "a.json", "-o", "a.md"
+    ) == {"pandas"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -130,7 +132,8 @@ from f1report import cli
 start = threading.Thread.start
 def interrupted(thread):
     start(thread)
-    raise KeyboardInterrupt
+    if thread.name.startswith("f1report-drawing"):
+        raise KeyboardInterrupt
 threading.Thread.start = interrupted
 cli.main()
 """

@@ -1,48 +1,91 @@
-"""The only file that knows vl-convert. It draws in a thread of its own, while Python gets on with other work."""
+"""Chart specs as images, drawn by a second process while this one gets on with other work.
 
+A thread would not do. vl-convert holds the interpreter's lock as it starts and draws, which is half of a usual run, and
+it hangs in a process that was forked after it started.
+"""
+
+import atexit
+import importlib.util
+import json
 import os
+import subprocess
+import sys
+import threading
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from pathlib import Path
 from typing import Any
-
-import vl_convert
 
 Spec = dict[str, Any]
 
-_FIRST: Spec = {
-    "data": {"values": [{"x": 0}]},
-    "encoding": {"x": {"field": "x", "type": "quantitative"}},
-    "layer": [{"mark": mark} for mark in ("point", "line", "rule", "text")],
-}
 
+class _Renderer:
+    """A running `drawing_process`, and the thread that talks to it."""
 
-def warm_up() -> ThreadPoolExecutor:
-    """The drawing thread. Its first chart takes ten times as long as later ones, so it pays to ask for it early."""
-    thread, process = _start()
-    if process != os.getpid():  # vl-convert's own thread is not forked, and a request would wait for it for ever
-        raise RuntimeError(
-            "f1report cannot draw charts in a process that was forked after its parent drew one. Start workers with "
-            "multiprocessing.get_context('spawn'), or save only .json, .md and .csv in them."
+    def __init__(self) -> None:
+        library = importlib.util.find_spec("vl_convert")
+        if library is None or library.origin is None:
+            raise ModuleNotFoundError("Charts need the package vl-convert-python.")
+        program = Path(__file__).with_name("drawing_process.py")
+        self.process = subprocess.Popen(
+            # -S and -P: it imports the standard library and vl-convert, and nothing from the user's folders.
+            [sys.executable, "-S", "-P", program, Path(library.origin).parents[1]],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
         )
-    return thread
+        self.thread = ThreadPoolExecutor(1, "f1report-drawing")
+
+    def draw(self, image_format: str, spec: Spec) -> Future[str]:
+        request = json.dumps([image_format, spec]).encode() + b"\n"
+        try:
+            return self.thread.submit(self._exchange, request)
+        except (
+            KeyboardInterrupt
+        ):  # a thread that is interrupted as it starts is never told to stop, and blocks the exit
+            self.thread.shutdown(wait=False)
+            self.process.kill()
+            raise
+
+    def _exchange(self, request: bytes) -> str:
+        assert self.process.stdin
+        assert self.process.stdout
+        try:
+            self.process.stdin.write(request)
+            self.process.stdin.flush()
+            reply: dict[str, str] = json.loads(self.process.stdout.readline())
+        except (OSError, ValueError):
+            raise RuntimeError(f"The chart renderer stopped, with exit code {self.process.wait()}.") from None
+        if "error" in reply:
+            raise RuntimeError(f"The chart renderer failed: {reply['error']}")
+        return reply["image"]
 
 
-@cache
-def _start() -> tuple[ThreadPoolExecutor, int]:
-    """The drawing thread, and the id of the process that it runs in."""
-    thread = ThreadPoolExecutor(1, "f1report-drawing")
-    try:
-        thread.submit(vl_convert.vegalite_to_svg, _FIRST, allowed_base_urls=[])
-    except KeyboardInterrupt:  # a worker that is interrupted as it starts is never told to stop, and blocks the exit
-        thread.shutdown(wait=False)
-        raise
-    return thread, os.getpid()
+# By process id, since a forked child inherits its parent's entries and must not use them.
+_renderers: dict[int, _Renderer] = {}
+_locks: dict[int, threading.Lock] = {}
+
+
+def warm_up() -> _Renderer:
+    """This process's renderer. It takes a third of a second to start, so it pays to ask for it early."""
+    owner = os.getpid()
+    with _locks.setdefault(owner, threading.Lock()):
+        # Interrupting a notebook also ends the renderer.
+        if owner not in _renderers or _renderers[owner].process.poll() is not None:
+            _renderers[owner] = _Renderer()
+        return _renderers[owner]
+
+
+@atexit.register
+def _stop() -> None:
+    if os.getpid() in _renderers:
+        process = _renderers[os.getpid()].process
+        process.kill()
+        process.communicate()
 
 
 def svg(spec: Spec) -> Future[str]:
-    # With no allowed URLs, nothing in a chart can make a request.
-    return warm_up().submit(vl_convert.vegalite_to_svg, spec, allowed_base_urls=[])
+    return warm_up().draw("svg", spec)
 
 
 def png(spec: Spec) -> bytes:
-    return warm_up().submit(vl_convert.vegalite_to_png, spec, scale=2.5, allowed_base_urls=[]).result()
+    return bytes.fromhex(warm_up().draw("png", spec).result())
