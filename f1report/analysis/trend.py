@@ -179,7 +179,7 @@ def _slides(series: Sequence[Sequence[Estimate]], metric: Metric, first: int, al
         t = np.where(metric.percent & (fall < _NEGLIGIBLE), 0, fall / error)
         for count in np.unique(points[points >= FEWEST_REPORTS]):
             critical = critical_t(alpha / len(series) / len(windows), count - 2)
-            for row in np.flatnonzero((points == count) & (t > critical) & (t > largest_t)):
+            for row in np.flatnonzero((points == count) & (t > critical) & (t > largest_t)).tolist():
                 largest_t[row] = t[row]
                 bounds = change[row] + critical * error[row] * np.array([0, -1, 1])
                 reports = size - int(np.isfinite(table[row, -size:, 1]).argmax())

@@ -1,8 +1,9 @@
 """Simulated prediction files with text labels and text ids. Usage: inputs.py FOLDER SHAPE_AS_JSON"""
 
 import json
+import shutil
 import sys
-from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,51 +11,136 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-CHUNK = 10_000_000
+import f1report
+
+CHUNK = 10_000_000  # rows made at a time
+TAGS = pa.array(["O", *(f"{letter}-{name}" for name in ("PER", "ORG", "LOC", "MISC") for letter in "BI")])
+random = np.random.default_rng(0)
+
+
+@dataclass(frozen=True)
+class Shape:
+    rows: int
+    models: int = 1
+    runs: int = 0
+    classes: int = 10
+    scores: bool = False
+    weights: bool = False
+    segments: int = 0
+    groups: int = 0
+    features: int = 0  # columns without a role, names and numbers in turn; the first two hold a weak spot
+    labels: bool = False  # two to a row
+    prose: bool = False  # each answer is a sentence of its own
+    text: int = 0  # characters in an unused column
+    shuffled: bool = False
+    tokens: bool = False  # the rows are tokens of CoNLL text
+    history: int = 0  # earlier reports
+
+
+def joined(*pieces):
+    return pc.binary_join_element_wise(*pieces, "")
 
 
 def texts(prefix, numbers):
-    return pc.binary_join_element_wise(prefix, pa.array(numbers).cast(pa.string()), "")
+    return joined(prefix, pa.array(numbers).cast(pa.string()))
 
 
-def tables(random, start, rows, models=1, classes=10, scores=False, segments=0, labels=False, text=0, shuffled=False):
-    """One table per model. Each model is a little better than the one before."""
-    names = texts("class_", np.arange(classes))
-    shares = 1 / np.sqrt(np.arange(1, classes + 1))
-    truth = random.choice(classes, rows, p=shares / shares.sum())
-    shared = {"id": texts("row-", np.arange(start, start + rows)), "y_true": names.take(truth)}
-    if labels:
-        second = names.take(random.integers(classes, size=rows))
-        shared["y_true"] = pc.binary_join_element_wise(shared["y_true"], second, ";")
-    if segments:
-        shared["site"] = texts("site_", random.integers(segments, size=rows))
-    if text:
-        shared["message"] = texts("lorem ipsum " * (text // 12), np.arange(rows))
-    for model in range(models):
-        columns = dict(shared)
-        if scores:
-            logits = random.normal(size=(classes, rows))
-            logits[truth, np.arange(rows)] += 2.5 + 0.3 * model / models
-            odds = np.exp(2 * logits)
-            columns["y_pred"] = names.take(odds.argmax(axis=0))
-            columns |= {f"prob_class_{k}": p for k, p in enumerate((odds / odds.sum(axis=0)).round(6))}
-        else:
-            right = random.random(rows) < 0.8 + 0.04 * model / models
-            columns["y_pred"] = names.take(np.where(right, truth, random.integers(classes, size=rows)))
-        if labels:
-            columns["y_pred"] = pc.binary_join_element_wise(columns["y_pred"], second, ";")
-        yield pa.table(columns).take(random.permutation(rows)) if shuffled else pa.table(columns)
+def shared_columns(shape, ids):
+    """The columns that all models have in common, but for the truth."""
+    columns = {"id": texts("row-", ids)}
+    if shape.weights:
+        columns["sample_weight"] = random.lognormal(size=len(ids)).round(6)
+    if shape.segments:
+        columns["site"] = texts("site_", random.integers(shape.segments, size=len(ids)))
+    if shape.groups:
+        columns["patient"] = texts("patient_", random.integers(shape.groups, size=len(ids)))
+    if shape.text:
+        columns["message"] = texts("lorem ipsum " * (shape.text // 12), ids)
+    for number in range(0, shape.features, 2):
+        columns[f"feature_{number}"] = texts("value_", random.integers(4 + number, size=len(ids)))
+        columns[f"feature_{number + 1}"] = random.lognormal(5.5, 1, len(ids)).round(2)
+    return columns
 
 
-def write(folder, rows, **shape):
-    random = np.random.default_rng(0)
-    with ExitStack() as stack:
-        files = [stack.enter_context((folder / f"model_{m}.csv").open("wb")) for m in range(shape.get("models", 1))]
-        for start in range(0, rows, CHUNK):
-            for file, table in zip(files, tables(random, start, min(CHUNK, rows - start), **shape), strict=True):
-                file.write(b"" if start else ",".join(table.column_names).encode() + b"\n")
-                pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=False, quoting_style="none"))
+def answers(shape, names, y_true, edge):
+    """One run's columns. `edge` is its skill above the usual, for all rows or for each."""
+    rows = len(y_true)
+    if not shape.scores:
+        right = random.random(rows) < 0.8 + 0.04 * edge
+        return {"y_pred": names.take(np.where(right, y_true, random.integers(shape.classes, size=rows)))}
+    logits = random.normal(size=(shape.classes, rows))
+    logits[y_true, np.arange(rows)] += 2.5 + 0.3 * edge
+    odds = np.exp(2 * logits)
+    probabilities = (odds / odds.sum(axis=0)).round(6)
+    scores = {f"prob_class_{label}": column for label, column in enumerate(probabilities)}
+    return {"y_pred": names.take(odds.argmax(axis=0)), **scores}
+
+
+def tables(shape, ids):
+    """Each model's number, with a table for each of its runs."""
+    names = texts("class_", np.arange(shape.classes))
+    shares = 1 / np.sqrt(np.arange(1, shape.classes + 1))
+    y_true = random.choice(shape.classes, len(ids), p=shares / shares.sum())
+    shared = shared_columns(shape, ids) | {"y_true": names.take(y_true)}
+    second = joined(";", names.take(random.integers(shape.classes, size=len(ids)))) if shape.labels else None
+    weak = 0
+    if shape.features:
+        weak = np.asarray(pc.equal(shared["feature_0"], "value_0")) & (shared["feature_1"] > 500)
+    for model, run in np.ndindex(shape.models, max(shape.runs, 1)):
+        columns = shared | answers(shape, names, y_true, model / shape.models - 5 * weak)
+        if shape.runs:
+            columns["seed"] = np.full(len(ids), run)
+        if shape.labels:
+            columns |= {name: joined(columns[name], second) for name in ("y_true", "y_pred")}
+        if shape.prose:
+            reason = texts("The writer gives " * 10, random.integers(10**9, size=len(ids)))
+            columns["y_pred"] = joined(reason, " reasons. So my answer is ", columns["y_pred"], ".")
+        table = pa.table(columns)
+        yield model, table.take(random.permutation(len(ids))) if shape.shuffled else table
+
+
+def write_tables(folder, shape):
+    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
+    for start in range(0, shape.rows, CHUNK):
+        for model, table in tables(shape, np.arange(start, min(start + CHUNK, shape.rows))):
+            with (folder / f"model_{model}.csv").open("ab") as file:
+                if file.tell() == 0:
+                    file.write(",".join(table.column_names).encode() + b"\n")
+                pyarrow.csv.write_csv(table, file, options)
+
+
+def write_tokens(folder, shape):
+    """Sentences of 20 tokens on average. One token in ten opens an entity, and half of those have a second token."""
+    y_true = np.where(random.random(shape.rows) < 0.1, 1 + 2 * random.integers(4, size=shape.rows), 0)
+    ends_sentence = random.random(shape.rows) < 0.05
+    continued = np.flatnonzero(((y_true > 0) & ~ends_sentence & (random.random(shape.rows) < 0.5))[:-1])
+    y_true[continued + 1] = y_true[continued] + 1
+    words = texts("word", random.integers(50_000, size=shape.rows))
+    line_ends = pa.array(["\n", "\n\n"]).take(ends_sentence.astype(int))
+    for model in range(shape.models):
+        wrong = random.random(shape.rows) < 0.03 - 0.005 * model
+        y_pred = np.where(wrong, random.integers(len(TAGS), size=shape.rows), y_true)
+        lines = joined(words, " ", TAGS.take(y_true), " ", TAGS.take(y_pred), line_ends)
+        (folder / f"model_{model}.txt").write_text("".join(lines.to_pylist()))
+
+
+def write_history(folder, shape):
+    (folder / "history").mkdir(exist_ok=True)
+    f1report.evaluate(sorted(folder.glob("model_*")), output=folder / "history/0.json")
+    for number in range(1, shape.history):
+        shutil.copy(folder / "history/0.json", folder / f"history/{number}.json")
+
+
+def write(folder, shape):
+    for earlier in folder.glob("model_*"):
+        earlier.unlink()
+    if shape.tokens:
+        write_tokens(folder, shape)
+    else:
+        write_tables(folder, shape)
+    if shape.history:
+        write_history(folder, shape)
 
 
 if __name__ == "__main__":
-    write(Path(sys.argv[1]), **json.loads(sys.argv[2]))
+    write(Path(sys.argv[1]), Shape(**json.loads(sys.argv[2])))

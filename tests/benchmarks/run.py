@@ -1,8 +1,7 @@
 """Times whole processes, f1report and its peers in turn, and prints Markdown tables. For Linux and macOS.
 
-python tests/benchmarks/run.py            every workload beside its peer
-python tests/benchmarks/run.py --scale    how time and memory grow, with no peers
-python tests/benchmarks/run.py usual      one workload, by name
+python tests/benchmarks/run.py peers features growth    tables, by name
+python tests/benchmarks/run.py usual runs-x10           single workloads, by their names in workloads.py
 """
 
 import argparse
@@ -18,119 +17,133 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from workloads import TABLES, WORKLOADS
+
 HERE = Path(__file__).resolve().parent
-PEERS = ["evidently==0.7.23", "pycm==4.6", "pandas<3.1"]
+PEERS = ["evidently==0.7.23", "pycm==4.6", "seqeval==1.2.2", "sliceline==0.3.0", "pandas<3.1"]
 NO_TELEMETRY = {"DO_NOT_TRACK": "1", "EVIDENTLY_DISABLE_TELEMETRY": "1"}
 
 
-class Workload(NamedTuple):
-    title: str
-    shape: dict
-    peer: str | None = None
-    options: str = ""
-    outputs: tuple = ("report.html",)
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # at the peak
+    output_kilobytes: float
+    call_seconds: float  # what a script says that its main call took, or 0
+
+    def __str__(self):
+        text = f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB, {self.output_kilobytes:,.0f} KB"
+        return f"{text} (its call: {self.call_seconds:.2f} s)" if self.call_seconds else text
 
 
-USUAL = {"rows": 2000, "models": 2, "scores": True}
-MEDIUM = {"rows": 100_000, "models": 2}
-MILLION = {"rows": 1_000_000, "scores": True, "segments": 200}
-BESIDE_PEERS = {
-    "usual": Workload("2 models, 2,000 rows, 10 classes, scores", USUAL, "evidently"),
-    "100k": Workload("2 models, 100,000 rows, scores", USUAL | MEDIUM, "evidently"),
-    "1m": Workload("1 million rows, 10 score columns", {"rows": 1_000_000, "scores": True}, "evidently"),
-    "10m": Workload("10 million rows", {"rows": 10_000_000}, "pycm"),
-    "classes": Workload("2 models, 1,000 classes, 50,000 rows", {"rows": 50_000, "models": 2, "classes": 1000}, "pycm"),
-    "classes-1": Workload("1 model, 1,000 classes, 50,000 rows", {"rows": 50_000, "classes": 1000}, "pycm"),
-    "no-charts": Workload("The first workload, `.json` and `.md` only", USUAL, "pycm", outputs=("r.json", "r.md")),
-}
-SCALE = {
-    "base": Workload("2 models, 100,000 rows, 10 classes", MEDIUM),
-    "20-models": Workload("With 20 models", MEDIUM | {"models": 20}),
-    "100-classes": Workload("With 100 classes", MEDIUM | {"classes": 100}),
-    "10k-classes": Workload("With 10,000 classes", MEDIUM | {"classes": 10_000}),
-    "200-segments": Workload("With 200 segments", MEDIUM | {"segments": 200}, options="--by site"),
-    "2k-segments": Workload("With 2,000 segments", MEDIUM | {"segments": 2000}, options="--by site"),
-    "20-labels": Workload("With sets of 20 labels", MEDIUM | {"classes": 20, "labels": True}, options="--multilabel"),
-    "200-labels": Workload(
-        "With sets of 200 labels", MEDIUM | {"classes": 200, "labels": True}, options="--multilabel"
-    ),
-    "text": Workload("With 500 MB of unused text in each file", MEDIUM | {"text": 5000}),
-    "1m-plain": Workload("1 million rows, 10 score columns", MILLION),
-    "1m-segments": Workload("With 200 segments", MILLION, options="--by site"),
-    "join": Workload(
-        "2 shuffled files of 10 million rows, text ids", {"rows": 10_000_000, "models": 2, "shuffled": True}
-    ),
-    "100m": Workload("100 million rows", {"rows": 100_000_000}),
-}
-
-
-def files(work, shape):
-    """Made by another process: a child's peak memory counts what its parent held."""
+def input_folder(work, shape):
+    """Filled by another process, since a child's peak memory counts what its parent held."""
     folder = work / "-".join(f"{key}{value}" for key, value in sorted(shape.items()))
     if not (folder / "done").exists():
         folder.mkdir(parents=True, exist_ok=True)
         subprocess.run([sys.executable, HERE / "inputs.py", folder, json.dumps(shape)], check=True)
         (folder / "done").touch()
-    return sorted(folder.glob("*.csv"))
+    return folder
 
 
 def peers_python(work):
-    """pip compiles the peers' bytecode as it installs them."""
+    """An interpreter that has the peers. pip compiles their bytecode as it installs them."""
     python = work / "peers/bin/python"
     if not python.exists():
         venv.create(work / "peers", with_pip=True)
-    subprocess.run([python, "-m", "pip", "install", "-q", *PEERS], check=True)
+    subprocess.run([python, "-m", "pip", "install", "-qq", *PEERS], check=True)
     return python
 
 
-def measure(command, out):
-    """Seconds, peak memory in MB, and output size in KB."""
+def flags(options):
+    for keyword, value in options.items():
+        flag = f"--{keyword.replace('_', '-')}"
+        for one in value if isinstance(value, list) else [value]:
+            yield flag if one is True else f"{flag}={one}"
+
+
+def measure(command, folder, out):
     shutil.rmtree(out, ignore_errors=True)
     out.mkdir(parents=True)
     started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=out, stdout=subprocess.DEVNULL, env=os.environ | NO_TELEMETRY)
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, env=os.environ | NO_TELEMETRY)
+    printed = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
-    seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
+    seconds = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return seconds, memory, sum(path.stat().st_size for path in out.iterdir()) / 1e3
+    return Cost(
+        seconds=seconds,
+        megabytes=usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6,
+        output_kilobytes=sum(path.stat().st_size for path in out.iterdir()) / 1e3,
+        call_seconds=float(printed.split()[1]) if printed.startswith(b"seconds ") else 0,
+    )
 
 
-def medians(commands, out, runs):
-    """The commands take turns, so that a change in the machine's load falls on all of them."""
-    rounds = [[measure(command, out) for command in commands] for _ in range(runs)]
-    return [tuple(map(median, zip(*results, strict=True))) for results in zip(*rounds, strict=True)]
+def medians(commands, folder, out, runs):
+    """Each command's cost. They take turns, so that a change in the machine's load falls on all of them."""
+    costs = {name: [] for name in commands}
+    for _ in range(runs):
+        for name, command in commands.items():
+            costs[name].append(measure(command, folder, out))
+    return {name: Cost(*map(median, zip(*results, strict=True))) for name, results in costs.items()}
 
 
-def cell(seconds, memory, size):
-    return f"{seconds:.2f} s, {memory:,.0f} MB, {size:,.0f} KB"
+def row(workload, arguments, python):
+    """The cells of one workload, by heading."""
+    folder = input_folder(arguments.work, workload.shape)
+    out = arguments.work / "out"
+    files = sorted(path.name for path in folder.glob("model_*"))
+    outputs = [str(out / name) for name in workload.outputs]
+    given = [*files, *flags(workload.options | {"output": outputs})]
+    commands = {"ours": [sys.executable, "-m", "f1report", *given]}
+    if arguments.api:
+        keywords = json.dumps(workload.options | {"output": outputs})
+        commands["api"] = [sys.executable, HERE / "through_api.py", keywords, *files]
+    if arguments.against:
+        commands["peer"] = [arguments.against.absolute(), *given]
+    elif workload.peer:
+        commands["peer"] = [python, HERE / f"peer_{workload.peer}.py", out, *files]
+    costs = medians(commands, folder, out, arguments.runs)
+
+    ours = costs["ours"]
+    cells = {"Workload": workload.title, "Command: time, memory, output": str(ours)}
+    if "api" in costs:
+        cells["API"] = f"{costs['api'].call_seconds:.2f} s"
+    if "peer" in costs:
+        peer = costs["peer"]
+        cells["Peer"] = f"{'other release' if arguments.against else workload.peer}: {peer}"
+        cells["Speed"] = f"{peer.seconds / ours.seconds:.2f}x"
+        cells["Memory"] = f"{ours.megabytes / peer.megabytes:.0%}"
+    return cells
+
+
+def parsed_arguments():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("names", nargs="+", choices=[*TABLES, *WORKLOADS], metavar="NAME")
+    parser.add_argument("--runs", type=int, default=3, help="how many to take the median of")
+    parser.add_argument("--api", action="store_true", help="also time evaluate() on DataFrames, in a warm process")
+    parser.add_argument("--against", type=Path, help="another release's f1report command, in place of the peers")
+    parser.add_argument("--work", type=Path, default=Path(".bench"), help="where inputs and peers are kept")
+    arguments = parser.parse_args()
+    arguments.work = arguments.work.resolve()
+    return arguments
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*")
-    parser.add_argument("--scale", action="store_true")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--work", type=Path, default=Path(".bench"), help="where inputs and peers are kept")
-    arguments = parser.parse_args()
-    work, every = arguments.work.resolve(), BESIDE_PEERS | SCALE
-    workloads = [every[name] for name in arguments.names or (SCALE if arguments.scale else BESIDE_PEERS)]
-    python = peers_python(work) if any(workload.peer for workload in workloads) else None
+    arguments = parsed_arguments()
+    workloads = [WORKLOADS[name] for given in arguments.names for name in TABLES.get(given, [given])]
+    needs_peers = any(workload.peer for workload in workloads) and not arguments.against
+    python = peers_python(arguments.work) if needs_peers else None
     compileall.compile_dir(HERE.parents[1] / "f1report", quiet=1)
-    f1report = [sys.executable, "-m", "f1report"]
 
-    print("| Workload | f1report: time, memory, output |" + " Peer | Speed | Memory |" * bool(python))
-    print("|---|---|" + "---|---|---|" * bool(python))
+    headings = None
     for workload in workloads:
-        inputs = files(work, workload.shape)
-        commands = [[*f1report, *inputs, *workload.options.split(), *(f"-o{name}" for name in workload.outputs)]]
-        commands += [[python, HERE / f"peer_{workload.peer}.py", ".", *inputs]] if workload.peer else []
-        ours, *theirs = medians(commands, work / "out", arguments.runs)
-        beside = [f" {workload.peer}: {cell(*t)} | {t[0] / ours[0]:.2f}x | {ours[1] / t[1]:.0%} |" for t in theirs]
-        print(f"| {workload.title} | {cell(*ours)} |", *beside, sep="", flush=True)
-    for option in ("--help", "--version"):
-        print(f"\n`{option}`: {medians([[*f1report, option]], work / 'out', 5)[0][0]:.2f} s")
+        cells = row(workload, arguments, python)
+        if list(cells) != headings:
+            headings = list(cells)
+            print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+        print(f"| {' | '.join(cells.values())} |", flush=True)
 
 
 if __name__ == "__main__":
