@@ -14,9 +14,14 @@ from f1report.text import quoted
 from f1report.version import FORMAT_VERSION, VERSION
 
 
+def history_files(paths: Iterable[str | Path]) -> list[Path]:
+    """These files, and those in these folders, in the order given. An empty folder is a history not yet begun."""
+    return list(dict.fromkeys(file for path in paths for file in _files(Path(path).expanduser())))
+
+
 def read_history(paths: Iterable[str | Path]) -> tuple[Snapshot, ...]:
-    """The reports in these files and folders, in the order given. An empty folder is a history not yet begun."""
-    files = list(dict.fromkeys(file for path in paths for file in _files(Path(path))))
+    """The reports in these files and folders, oldest first."""
+    files = history_files(paths)
     if len({file.stem for file in files}) == len(files):
         return tuple(_snapshot(file, file.stem) for file in files)
     return tuple(_snapshot(file, f"{file.parent.name}/{file.stem}") for file in files)

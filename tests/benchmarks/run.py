@@ -1,4 +1,4 @@
-"""Times whole processes, f1report and its peers in turn, and prints Markdown tables. For Linux and macOS.
+"""Times whole processes, f1report and its peers in turn, and prints Markdown tables. For Linux.
 
 python tests/benchmarks/run.py peers features growth    tables, by name
 python tests/benchmarks/run.py usual runs-x10           single workloads, by their names in workloads.py
@@ -11,8 +11,10 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -61,20 +63,46 @@ def flags(options):
             yield flag if one is True else f"{flag}={one}"
 
 
+def resident_bytes(pid):
+    """Of a process and all its descendants."""
+    try:
+        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        children = [
+            child for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()
+        ]
+    except OSError:  # it has just ended
+        return 0
+    return pages * os.sysconf("SC_PAGE_SIZE") + sum(map(resident_bytes, children))
+
+
+def peak_bytes(pid, ended):
+    """Sampled, because the kernel's own figure is that of the largest process, and charts are drawn in a second one."""
+    peak = 0
+    while not ended.wait(0.02):
+        peak = max(peak, resident_bytes(pid))
+    return peak
+
+
 def measure(command, folder, out):
     shutil.rmtree(out, ignore_errors=True)
     out.mkdir(parents=True)
-    started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, env=os.environ | NO_TELEMETRY)
-    printed = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
+    ended = threading.Event()
+    with ThreadPoolExecutor() as pool:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, env=os.environ | NO_TELEMETRY)
+        sampled = pool.submit(peak_bytes, process.pid, ended)
+        try:
+            printed = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - started
+        finally:
+            ended.set()
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(
         seconds=seconds,
-        megabytes=usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6,
+        megabytes=max(sampled.result(), 1024 * usage.ru_maxrss) / 1e6,
         output_kilobytes=sum(path.stat().st_size for path in out.iterdir()) / 1e3,
         call_seconds=float(printed.split()[1]) if printed.startswith(b"seconds ") else 0,
     )

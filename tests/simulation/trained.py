@@ -29,7 +29,7 @@ FOLDS = 5
 SPLITS = 3
 BATCH = 250
 USUAL_STEPS = 240
-LONGER_STEPS = 380  # the better recipe
+LONGER_STEPS = 360  # the better recipe
 
 
 @cache
