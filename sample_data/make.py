@@ -135,10 +135,12 @@ def fraud(folder, frauds=600, others=3400, kept_one_in=15):
             "y_true": np.where(is_fraud, "fraud", "genuine"),
         }
     )
-    looks_risky = ~is_fraud & (frame["channel"] == "phone") & (frame["amount"] > 500)
+    blind_spot = (frame["channel"] == "phone") & (frame["amount"] > 500)
+    prepaid_fraud = is_fraud & (frame["card"] == "prepaid")
     difficulty = random.normal(size=rows)
-    for name, separation, cut in (("old", 3.1, 2.15), ("new", 3.1, 2.95)):
-        evidence = 0.9 * difficulty + 0.44 * random.normal(size=rows) + separation * is_fraud + 1.6 * looks_risky
+    for name, cut, prepaid_loss in (("old", 2.15, 0), ("new", 2.7, 1.8)):
+        signal = np.where(blind_spot, np.where(is_fraud, 1.3, 1.5), 3.3 * is_fraud) - prepaid_loss * prepaid_fraud
+        evidence = signal + 0.9 * difficulty + 0.44 * random.normal(size=rows)
         probability = 1 / (1 + np.exp(-2.2 * (evidence - cut)))
         frame.assign(y_pred=np.where(probability >= 0.5, "fraud", "genuine"), prob_fraud=probability.round(4)).to_csv(
             folder / "fraud" / f"{name}.csv", index=False

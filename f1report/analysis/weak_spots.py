@@ -6,7 +6,7 @@ correction covers the whole search. How it is shared out is this project's own, 
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -80,9 +80,8 @@ def weak_spots(
 
     kept: list[_Found] = []
     for losses in searches:
-        earlier = np.logical_or.reduce([np.zeros(len(counts), bool), *(found.rows for found in kept)])
         for found in _search(losses, columns, _ALPHA / len(searches)):
-            if not _repeats(found.rows, earlier, counts):
+            if not any(_repeats(found, other, counts) and _repeats(other, found, counts) for other in kept):
                 kept.append(found)
     surest = sorted(kept, key=lambda found: -found.evidence)[:MOST_SPOTS]
     spots = [replace(found.spot, is_cost=cost is not None) for found in surest]
@@ -93,8 +92,12 @@ def _is_wrong(model: Model) -> Floats:
     return np.asarray(model.y_pred != model.rows.y_true, float)
 
 
-def _repeats(rows: Flags, earlier: Flags, counts: Floats) -> bool:
-    return bool(counts[rows & earlier].sum() > counts[rows].sum() / 2)
+def _repeats(one: _Found, other: _Found, counts: Floats) -> bool:
+    """Whether one spot lies mostly in the other, or only moves the other's ranges."""
+    shared = counts[one.rows & other.rows].sum()
+    if one.spot.conditions.keys() == other.spot.conditions.keys():
+        return bool(shared > 0)
+    return bool(shared > counts[one.rows].sum() / 2)
 
 
 @dataclass(frozen=True)
@@ -222,22 +225,20 @@ def _evidence(z: Floats | np.float64, alpha: Floats | np.float64) -> Floats:
     return np.asarray(np.log(alpha) + z**2 / 2 + np.log(np.maximum(z, 1) * math.sqrt(2 * math.pi)))
 
 
-def _search(losses: _Losses, columns: Sequence[Conditions], alpha: float) -> Iterator[_Found]:
+def _search(losses: _Losses, columns: Sequence[Conditions], alpha: float) -> list[_Found]:
     """Spots in turn. Each must stand out among the rows that the earlier ones left, so none is another's shadow."""
-    taken = np.zeros(len(losses.counts), bool)
-    for _ in range(MOST_SPOTS):
-        left = replace(losses, counts=losses.counts * ~taken)
-        if left.counts.sum() < 2 * SMALL_SEGMENT:
-            return
+    spots: list[_Found] = []
+    left = losses
+    while len(spots) < MOST_SPOTS and left.counts.sum() >= 2 * SMALL_SEGMENT:
         for candidate in _beyond_chance(left, columns, alpha):
-            rows = candidate.rows
-            spot = None if _repeats(rows, taken, losses.counts) else _measured(losses, candidate)
-            if spot is not None:
-                yield _Found(spot, rows, candidate.evidence)
-                taken |= rows
+            found = _measured(losses, candidate)
+            if found is not None and not any(_repeats(found, other, losses.counts) for other in spots):
+                spots.append(found)
+                left = replace(left, counts=left.counts * ~found.rows)
                 break
         else:
-            return
+            break
+    return spots
 
 
 def _beyond_chance(losses: _Losses, columns: Sequence[Conditions], alpha: float) -> list[_Candidate]:
@@ -268,7 +269,7 @@ def _best(losses: _Losses, columns: Sequence[Conditions], alpha: float) -> _Cand
     return _Candidate(tuple(zip(columns, map(int, best), strict=True)), alpha * shares[best], z[best])
 
 
-def _measured(losses: _Losses, candidate: _Candidate) -> WeakSpot | None:
+def _measured(losses: _Losses, candidate: _Candidate) -> _Found | None:
     """The spot's figures on all rows, if it stands out there too. Its range is Miettinen's, taken from the test."""
     rows = candidate.rows
     sums = {key: terms[rows].sum(keepdims=True) for key, terms in losses.terms.items()}
@@ -279,7 +280,7 @@ def _measured(losses: _Losses, candidate: _Candidate) -> WeakSpot | None:
         return None
     gap = own - other
     margin = gap * critical / z
-    return WeakSpot(
+    spot = WeakSpot(
         model=losses.name,
         against="rest" if losses.baseline is None else "baseline",
         conditions={column.column: column.texts[condition] for column, condition in candidate.parts},
@@ -288,6 +289,7 @@ def _measured(losses: _Losses, candidate: _Candidate) -> WeakSpot | None:
         other_rate=_settled(other),
         difference=Estimate(*map(_settled, (gap, gap - margin, min(gap + margin, losses.model.max())))),
     )
+    return _Found(spot, rows, candidate.evidence)
 
 
 def _settled(value: float) -> float:
