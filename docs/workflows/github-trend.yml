@@ -47,10 +47,9 @@ jobs:
           # Named by the commit's time, so that the files sort oldest first. A rerun replaces its own.
           json="$RUNNER_TEMP/history/$(git show -s --format=%ct-%H).json"
           rm -f "$json"
-          history=()
-          if compgen -G "$RUNNER_TEMP/history/*.json"; then history=(--history "$RUNNER_TEMP/history"); fi
           # A failed gate (1) belongs in the trend too.
-          "$RUNNER_TEMP/f1report/bin/f1report" main.csv "${history[@]}" --meta "label=$(git rev-parse --short HEAD)" \
+          "$RUNNER_TEMP/f1report/bin/f1report" main.csv --history "$RUNNER_TEMP/history" \
+            --meta "commit=$(git rev-parse --short HEAD)" \
             -o report.html -o summary.md -o "$json" || test $? -eq 1
           cat summary.md >> "$GITHUB_STEP_SUMMARY"
 
