@@ -1,8 +1,10 @@
 """What reading hands to analysis: rows as small integer codes, whatever the files looked like."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -39,6 +41,16 @@ class Rows:
     weights: Floats | None = None  # of each example, all above 0
     features: pd.DataFrame | None = None  # with --weak-spots, the columns without a role: floats or categoricals
     fingerprint: str = ""  # of the ids and the truth, in whatever order the rows are
+
+    @cached_property
+    def examples(self) -> Floats:
+        """How many examples each row stands for."""
+        return np.ones(len(self.y_true)) if self.counts is None else self.counts
+
+    @cached_property
+    def mass(self) -> Floats:
+        """The summed weight of each row's examples."""
+        return self.examples if self.weights is None else self.examples * self.weights
 
     def take(self, chosen: Ints) -> "Rows":
         return replace(

@@ -20,6 +20,7 @@ class Kind:
     ordered: bool = False
     has_true_negatives: bool = True
     average: Literal["macro", "micro"] = "macro"  # of F1, precision and recall, when no class is the positive one
+    averages_predicted_classes: bool = False  # a class that only the predictions hold enters averages, as in seqeval
     headline: str | None = None  # the key of a metric that leads in place of F1
 
 
@@ -34,6 +35,7 @@ ENTITIES = Kind(
     one_label=False,
     has_true_negatives=False,
     average="micro",
+    averages_predicted_classes=True,
 )
 
 

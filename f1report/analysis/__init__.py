@@ -1,112 +1,124 @@
-"""From predictions to an evaluation."""
+"""From predictions to an evaluation: facts only, which `wording` puts into sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
 
-from f1report.analysis.comparing import best_first, compare, standing
-from f1report.analysis.curves import calibration, curves
-from f1report.analysis.evaluation import Evaluation, Figures
-from f1report.analysis.examples import wrong_rows
-from f1report.analysis.findings import findings, weakest_first
+from f1report.analysis.comparing import compare, standing
+from f1report.analysis.decision import decide
+from f1report.analysis.evaluation import Cover, Evaluation, Scope
 from f1report.analysis.gates import judge_gates
-from f1report.analysis.headline import choose_headline, main_f1, unmet_need
-from f1report.analysis.measuring import Measures
-from f1report.analysis.patterns import PatternTable
+from f1report.analysis.measuring import Run
+from f1report.analysis.objective import Objective, objective_of
+from f1report.analysis.predicting import thresholds_by_model
+from f1report.analysis.preparing import prepare
 from f1report.analysis.results import ModelResult
-from f1report.analysis.row_order import in_fixed_order
 from f1report.analysis.rules import parse_rule
-from f1report.analysis.segmenting import segment_results
-from f1report.analysis.thresholds import threshold_advice
-from f1report.analysis.verdict import verdict
+from f1report.analysis.scoreboard import Scoreboard, weakest_first
+from f1report.analysis.summarising import summarise, typical_run, with_details
+from f1report.analysis.trend import Snapshot, trend
+from f1report.analysis.weak_spots import MOST_SPOTS, WeakSpot, weak_spots
+from f1report.array_types import Floats
 from f1report.errors import InputError, choices
-from f1report.metrics.definition import LabelMetric, Metric
+from f1report.metrics.counts import Answers
 from f1report.options import Options
-from f1report.predictions import Predictions
+from f1report.predictions import Model, Predictions
+from f1report.tasks import Task
 from f1report.text import quoted
 
+_ALIKE = 2  # classes are lopsided when one has this many times the examples of another
 
-def analyse(predictions: Predictions, options: Options) -> Evaluation:
-    rules = [parse_rule(text) for text in options.require]
-    if options.fail_if_worse and len(predictions.models) < 2:
-        raise InputError(
-            "--fail-if-worse needs a baseline to compare with. Give the baseline's file first, then the new one."
-        )
-    figures = _figures(predictions, options)
+
+def analyse(predictions: Predictions, options: Options, history: Sequence[Snapshot] = ()) -> Evaluation:
+    names = list(dict.fromkeys(model.name for model in predictions.models))
+    baseline = _baseline(names, options)
+    objective = objective_of(predictions.task, options)
+    rules = [parse_rule(text, objective.metrics) for text in options.require]
+    thresholds = thresholds_by_model(options.threshold, names)
+
+    task, recipes = prepare(predictions, objective, thresholds)
+    results = {name: summarise(runs) for name, runs in recipes.items()}
+    comparisons = compare(recipes, results, baseline, options)
+    leaders = standing(recipes, results, comparisons) if len(names) > 2 else None
+    board = Scoreboard(task, objective, tuple(results.values()), baseline, comparisons, leaders)
+    gates = tuple(judge_gates(board, rules, options))
+    decision = decide(board, gates)
+
+    focus = decision.model or decision.candidate
+    example = _example_class(task, results[focus])
+    baseline_run = typical_run(recipes[baseline])
+    models = [with_details(results[name], recipes[name], baseline_run, example, options.examples) for name in names]
+    board = replace(board, models=tuple(models))
+    cover = _cover(options)
     return Evaluation(
-        **vars(figures),
-        verdict=verdict(figures),
-        findings=findings(figures),
-        gates=tuple(judge_gates(figures, rules, options)),
+        **{field.name: getattr(board, field.name) for field in fields(board)},
+        decision=decision,
+        gates=gates,
+        example_class=task.classes[example],
+        grouped=any(model.rows.groups is not None for model in predictions.models),
+        segment_scales={column: own.scale for column, own in predictions.models[0].rows.segments.items()},
+        scope=Scope(options.where, predictions.unshared_rows, predictions.weight_column, thresholds),
+        cover=cover,
         origins=predictions.origins,
         notes=predictions.notes,
         hints=predictions.hints,
-        title=options.title or ("Model comparison" if figures.comparisons else "Model report"),
+        weak_spots=_weak_spots(objective, recipes, focus, decision.candidate, baseline),
+        sought_weak_spots=options.weak_spots,
+        trend=trend(history, task, objective.headline, models[-1], models[-1].test_set, cover.meta),
+    )
+
+
+def _baseline(names: list[str], options: Options) -> str:
+    if options.fail_if_worse and len(names) < 2:
+        raise InputError(
+            "--fail-if-worse needs a baseline to compare with. Give the baseline's file first, then the new one."
+        )
+    if options.baseline is not None and options.baseline not in names:
+        known = choices(options.baseline, names, "models")
+        raise InputError(f"--baseline {quoted(options.baseline)} is no model. {known}")
+    return options.baseline or names[0]
+
+
+def _example_class(task: Task, focus: ModelResult) -> int:
+    """The positive class, else the weakest that is ever found, but never the bulk of a lopsided test set."""
+    if task.positive is not None:
+        return task.positive
+    ranked = weakest_first(task, focus)
+    everything = sum(c.support for c in ranked)
+    eligible = [c for c in ranked if c.support <= _ALIKE * (everything - c.support)] or ranked
+    if not eligible:
+        return 0
+    # A class that is never found teaches nothing about precision and recall.
+    return task.classes.index(next((c for c in eligible if c.tp), eligible[0]).name)
+
+
+def _weak_spots(
+    objective: Objective, recipes: Mapping[str, Sequence[Run]], focus: str, candidate: str, baseline: str
+) -> tuple[WeakSpot, ...]:
+    """Where the advised model errs most, and where it, or else the best candidate, is worse than the baseline."""
+    costs = objective.costs if objective.headline.key == "cost" else None
+
+    def cost(model: Model) -> Floats:
+        assert costs is not None
+        return costs.of(Answers(model.rows.y_true, model.y_pred, {}))
+
+    def search(name: str) -> tuple[WeakSpot, ...]:
+        own, against = ([run.model for run in recipes[side]] for side in (name, baseline))
+        return weak_spots(own, against, cost if costs else None)
+
+    if focus == candidate:
+        return search(focus)
+    got_worse = [spot for spot in search(candidate) if spot.against == "baseline"]
+    return (*got_worse, *search(focus))[:MOST_SPOTS]
+
+
+def _cover(options: Options) -> Cover:
+    pairs = (entry.partition("=") for entry in options.meta)
+    return Cover(
+        title=options.title,
+        about=options.about,
+        unit=options.unit,
+        meta={key.strip(): value.strip() for key, _, value in pairs},
         report_url=options.report_url,
         recipients=options.to,
-    )
-
-
-def _figures(predictions: Predictions, options: Options) -> Figures:
-    task, names = predictions.task, [model.name for model in predictions.models]
-    if options.baseline is not None and options.baseline not in names:
-        raise InputError(
-            f"--baseline {quoted(options.baseline)} is no model. {choices(options.baseline, names, 'models')}"
-        )
-    headline = choose_headline(task, options.metric)
-    in_segments = headline if isinstance(headline, LabelMetric) else main_f1(task)
-    models = _measure(predictions, headline)
-    baseline = models[names.index(options.baseline or names[0])]
-    others = [model for model in models if model is not baseline]
-    comparisons = compare(baseline, others, headline, in_segments)
-    winners = {comparison.model for comparison in comparisons if comparison.overall.verdict == "better"}
-    focus = best_first([model for model in others if model.name in winners] or others or models, headline)[0]
-    example = _example_class(focus)
-    return Figures(
-        task=task,
-        headline=headline,
-        segment_metric=in_segments,
-        models=tuple(_result(model, baseline, in_segments, example, options.examples) for model in models),
-        baseline=baseline.name,
-        comparisons=tuple(comparisons),
-        standing=standing(models, headline, comparisons) if len(models) > 2 else None,
-        focus_name=focus.name,
-        example_class=task.classes[example],
-        grouped=any(model.rows.groups is not None for model in predictions.models),
-    )
-
-
-def _measure(predictions: Predictions, headline: Metric) -> Sequence[Measures]:
-    found: dict[str, Measures] = {}
-    for rows in dict.fromkeys(model.rows for model in predictions.models):
-        sharing = in_fixed_order([model for model in predictions.models if model.rows is rows])
-        table = PatternTable(sharing)
-        found |= {model.name: Measures(predictions.task, model, table, headline) for model in sharing}
-    for name, model in found.items():
-        if headline.key not in model.result.metrics:
-            raise InputError(f"{quoted(name)}: --metric {unmet_need(predictions.task, headline)}")
-    return [found[model.name] for model in predictions.models]
-
-
-def _example_class(focus: Measures) -> int:
-    if focus.task.positive is not None:
-        return focus.task.positive
-    ranked = weakest_first(focus.task, focus.result)
-    # A class that is never found teaches nothing about precision and recall.
-    return focus.task.classes.index(next((c for c in ranked if c.tp), ranked[0]).name) if ranked else 0
-
-
-def _result(m: Measures, baseline: Measures, in_segments: LabelMetric, example: int, examples: int) -> ModelResult:
-    was_right = baseline.model.y_pred == baseline.model.rows.y_true if examples and m.table is baseline.table else False
-    return ModelResult(
-        **vars(m.result),
-        name=m.name,
-        terms=m.terms(example),
-        do_nothing=m.do_nothing(main_f1(m.task)),
-        confusion=m.confusion(),
-        stray_answers=m.model.invalid_predictions,
-        segments=segment_results(m, in_segments),
-        curves=curves(m.scoring, example),
-        calibration=calibration(m.scoring),
-        threshold=threshold_advice(m.task, m.model),
-        mistakes=wrong_rows(m.task, m.model, examples) if examples else (),
-        broken=wrong_rows(m.task, m.model, examples, among=was_right) if examples else (),
+        attach=options.attach,
     )

@@ -1,123 +1,236 @@
 """Models against the baseline and against the leader."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
-from f1report.analysis.differences import Differences, Tests, Unpaired, family_size
-from f1report.analysis.headline import plain_accuracy
-from f1report.analysis.influence import paired_scores
-from f1report.analysis.measuring import Measures
-from f1report.analysis.pair import Pair
-from f1report.analysis.results import Comparison, Standing
-from f1report.analysis.tally import tally
-from f1report.metrics.definition import LabelMetric, Metric
-from f1report.metrics.overall import ANSWERED
+from f1report.analysis.changes import with_changes
+from f1report.analysis.comparison import Comparison, Standing
+from f1report.analysis.inference.significance import PendingTests, family_size
+from f1report.analysis.inference.training import AcrossFolds, StudentDifferences
+from f1report.analysis.matches import Contest, Match, Question
+from f1report.analysis.measuring import Run, measure
+from f1report.analysis.mismatch import mismatch
+from f1report.analysis.objective import Objective
+from f1report.analysis.results import Doubt, ModelResult, as_count
+from f1report.analysis.scoreboard import best_first
+from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
+from f1report.metrics.overall import ANSWERED, MCC, exact_match
 from f1report.metrics.per_class import F1
+from f1report.metrics.probability import ProbabilityMetric
+from f1report.options import Options
+from f1report.tasks import Task
 
-
-class _Match:
-    """Two models. They are paired when they share their rows."""
-
-    def __init__(self, old: Measures, new: Measures) -> None:
-        self.old, self.new = old, new
-        self.patterns = old.table.of(old.name, new.name) if old.table is new.table else None
-        self.pair = Pair(tally(old.task, self.patterns)) if self.patterns else None
-
-    def overall(self, metric: Metric) -> Tests:
-        if self.pair is None:
-            return Tests(metric, Unpaired(self.new.spread(metric), self.old.spread(metric)))
-        if isinstance(metric, LabelMetric):
-            return Tests(metric, self.pair.overall(metric))
-        old, new = (side.scoring.overall[metric.key] for side in (self.old, self.new))
-        return Tests(metric, paired_scores(self.old.model.rows, old, new))
-
-    def per_class(self) -> Tests:
-        classes = np.arange(len(self.old.task.classes))
-        if self.pair is not None:
-            return Tests(F1, self.pair.per_class(F1)[classes])
-        knives = (self.new.whole, self.old.whole)
-        return Tests(F1, Unpaired(*(knife.class_spread(F1).withheld(~knife.counts.held)[classes] for knife in knives)))
-
-    def per_segment(self, by: str, metric: LabelMetric) -> Tests:
-        old, new, stand_in = self.old, self.new, plain_accuracy(self.old.task)
-        pair = Pair(tally(old.task, old.table.of(old.name, new.name, by=by))) if self.pair else None
-
-        def test(m: LabelMetric) -> Differences:
-            return pair.overall(m) if pair else Unpaired(*(side.segmented[by].spread_to_test(m) for side in (new, old)))
-
-        return Tests(metric, test(metric), Tests(stand_in, test(stand_in)))
-
-    def answered(self) -> Tests | None:
-        shares = (side.result.metrics.get(ANSWERED.key) for side in (self.old, self.new))
-        return self.overall(ANSWERED) if any(share and share.value < 1 for share in shares) else None
-
-    def fixed_and_broken(self) -> tuple[int, int] | tuple[None, None]:
-        if self.patterns is None:
-            return None, None
-        was_right, is_right = (answers == self.patterns.truth for answers in self.patterns.answers)
-        return int(self.patterns.count[is_right & ~was_right].sum()), int(
-            self.patterns.count[was_right & ~is_right].sum()
-        )
-
-
-class _Trial:
-    """Everything that is tested between one model and the baseline. Verdicts wait until all tests are counted."""
-
-    def __init__(self, match: _Match, headline: Metric, in_segments: LabelMetric) -> None:
-        self.old, self.new = match.old, match.new
-        self.paired, self.fixed_and_broken = match.pair is not None, match.fixed_and_broken()
-        self.overall, self.classes, self.answered = match.overall(headline), match.per_class(), match.answered()
-        self.segments = {by: match.per_segment(by, in_segments) for by in match.new.segmented}
-        self.details = [self.classes, *self.segments.values(), *filter(None, [self.answered])]
-
-    def judged(self, models: int, details: int) -> Comparison:
-        segments = {
-            by: dict(zip(self.new.model.rows.segments[by].values, test.judged(details), strict=True))
-            for by, test in self.segments.items()
-        }
-        return Comparison(
-            self.new.name,
-            self.old.name,
-            self.paired,
-            self.overall.judged(models)[0],
-            dict(zip(self.new.task.classes, self.classes.judged(details), strict=True)),
-            segments,
-            self.answered.judged(details)[0] if self.answered else None,
-            *self.fixed_and_broken,
-        )
+Recipes = Mapping[str, Sequence[Run]]  # each model's runs, by its name
 
 
 def compare(
-    baseline: Measures, others: Sequence[Measures], headline: Metric, in_segments: LabelMetric
-) -> list[Comparison]:
-    """The headlines are one family of tests, and all details another.
+    recipes: Recipes, results: Mapping[str, ModelResult], baseline: str, options: Options
+) -> tuple[Comparison, ...]:
+    """Every other model against the baseline.
 
-    Each family calls a model worse by chance at most 2.5% of the time, which keeps --fail-if-worse within 5%.
+    The headlines are one family of tests, and all details another. Each family calls a model worse by chance at most
+    2.5% of the time, which keeps --fail-if-worse within 5%.
     """
-    tests = [_Trial(_Match(baseline, model), headline, in_segments) for model in others]
-    details = family_size([test for own in tests for test in own.details])
-    return [own.judged(len(tests), details) for own in tests]
+    candidates = [name for name in recipes if name != baseline]
+    trials = [
+        _Trial(Contest(recipes[baseline], recipes[name]), results[baseline], results[name]) for name in candidates
+    ]
+    details = family_size([tests for trial in trials for tests in trial.details])
+    return tuple(trial.concluded(len(trials), details, options) for trial in trials)
 
 
-def best_first(models: Sequence[Measures], headline: Metric) -> list[Measures]:
-    return sorted(
-        models, key=lambda m: np.nan_to_num(-headline.sign * m.result.metrics[headline.key].value, nan=np.inf)
-    )
+def standing(recipes: Recipes, results: Mapping[str, ModelResult], comparisons: Sequence[Comparison]) -> Standing:
+    """The leader on the headline, and who is near it.
 
-
-def standing(models: Sequence[Measures], headline: Metric, comparisons: Sequence[Comparison]) -> Standing:
-    """The leader is picked after the fact, so its tests are corrected for every pair that might have been tested.
-
-    A pair with the baseline in it keeps the verdict that it already has.
+    The leader is picked after the fact, so its tests are corrected for every pair that might have been tested. A pair
+    with the baseline in it keeps the verdict that it already has.
     """
-    leader, *others = best_first(models, headline)
-    known = {frozenset([c.model, c.baseline]): c.overall for c in comparisons}
-    close, behind = list[str](), list[str]()
-    for model in others:
-        gap = known.get(frozenset([leader.name, model.name]))
-        gap = gap or _Match(leader, model).overall(headline).judged(math.comb(len(models), 2))[0]
-        if gap.estimate.defined:
-            (close if gap.verdict == "unclear" else behind).append(model.name)
-    return Standing(leader.name, tuple(close), tuple(behind))
+    headline = comparisons[0].overall.metric
+    leader, *others = best_first({name: result.metrics[headline.key] for name, result in results.items()}, headline)
+    known = {frozenset([comparison.model, comparison.baseline]): comparison.overall for comparison in comparisons}
+    close = []
+    behind = []
+    for name in others:
+        test = known.get(frozenset([leader, name]))
+        if test is None:
+            differences = Contest(recipes[leader], recipes[name]).differences(Question(headline))
+            (test,) = PendingTests(headline, differences).judged(math.comb(len(results), 2))
+        if test.estimate.defined and test.verdict == "unclear":
+            close.append(name)
+        elif test.estimate.defined:
+            behind.append(name)
+    return Standing(leader, tuple(close), tuple(behind))
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """Everything that is tested between one model and the baseline."""
+
+    contest: Contest
+    old: ModelResult
+    new: ModelResult
+
+    @property
+    def task(self) -> Task:
+        return self.contest.old[0].task
+
+    @property
+    def objective(self) -> Objective:
+        return self.contest.old[0].objective
+
+    @cached_property
+    def overall(self) -> PendingTests:
+        return self._tests(Question(self.objective.headline))
+
+    @cached_property
+    def classes(self) -> PendingTests:
+        return self._tests(Question(_class_metric(self.task, self.objective), "classes"))
+
+    @cached_property
+    def segments(self) -> dict[str, PendingTests]:
+        tests = {}
+        for column in self.new.segments:
+            own = self._tests(Question(self.objective.headline, "segments", column))
+            stand_in = self._tests(Question(exact_match(self.task), "segments", column))
+            tests[column] = replace(own, stand_in=stand_in)
+        return tests
+
+    @cached_property
+    def singles(self) -> dict[str, PendingTests]:
+        """The share answered, where any answer is invalid, and the positive class's precision and recall."""
+        keys = ["precision", "recall"] if self.task.positive is not None else []
+        if self.task.kind.one_label and min(side.metrics[ANSWERED.key].value for side in (self.old, self.new)) < 1:
+            keys.append(ANSWERED.key)
+        return {key: self._tests(Question(self.objective.metrics[key])) for key in keys}
+
+    @property
+    def details(self) -> list[PendingTests]:
+        """The tests besides the headline's that can bear on the decision."""
+        has_positive = self.task.positive is not None
+        settled = has_positive and self.objective.stated
+        tests = [own for key, own in self.singles.items() if key == ANSWERED.key or not settled]
+        if not (settled or (has_positive and len(self.task.classes) == 2)):
+            tests.append(self.classes)
+        return [*tests, *self.segments.values()]
+
+    def concluded(self, models: int, details: int, options: Options) -> Comparison:
+        """The comparison, once the sizes of both families are known."""
+        comparison = self._judged(models, details, options)
+        fixed, broken = _fixed_and_broken(self.contest.matches) if self.contest.paired else (None, None)
+        return replace(
+            comparison,
+            fixed=fixed,
+            broken=broken,
+            identical=self._is_identical(),
+            mismatch=mismatch(comparison, self.old, self.new, options.unpaired),
+            gains_by_abstaining=self._gains_by_abstaining(comparison, models, details, options),
+            lost_skill=self._lost_skill(),
+            doubt=self._doubt(),
+            covers_training=self.contest.covers_training,
+        )
+
+    def _judged(self, models: int, details: int, options: Options) -> Comparison:
+        singles = {key: tests.judged(details)[0] for key, tests in self.singles.items()}
+        segmentations = self.contest.new[0].model.rows.segments
+        comparison = Comparison(
+            model=self.new.name,
+            baseline=self.old.name,
+            paired=self.contest.paired,
+            overall=self.overall.judged(models)[0],
+            classes=dict(zip(self.task.classes, self.classes.judged(details), strict=True)),
+            segments={
+                column: dict(zip(segmentations[column].values, tests.judged(details), strict=True))
+                for column, tests in self.segments.items()
+            },
+            answered=singles.get(ANSWERED.key),
+            precision=singles.get("precision"),
+            recall=singles.get("recall"),
+        )
+        return with_changes(comparison, self.task, self.objective, self.old, self.new, options.tolerance == 0)
+
+    def _tests(self, question: Question) -> PendingTests:
+        return PendingTests(question.metric, self.contest.differences(question))
+
+    def _is_identical(self) -> bool:
+        if not self.contest.paired or len(self.contest.old) != len(self.contest.new):
+            return False
+        # A headline that uses scores can differ between models with the same answers.
+        if abs(self.overall.differences.new[0] - self.overall.differences.old[0]) > 0:
+            return False
+        frames = (match.patterns.frame for match in self.contest.matches)
+        return all((frame["y_pred_0"] == frame["y_pred_1"]).all() for frame in frames)
+
+    def _gains_by_abstaining(self, comparison: Comparison, models: int, details: int, options: Options) -> bool:
+        answered = comparison.answered
+        if answered is None or answered.new >= answered.old or not comparison.earns_switch:
+            return False
+        if self.contest.paired:
+            charged = _charged([*self.contest.old, *self.contest.new])
+        else:
+            charged = _charged(self.contest.old) + _charged(self.contest.new)
+        contest = Contest(charged[: len(self.contest.old)], charged[len(self.contest.old) :])
+        return not replace(self, contest=contest)._judged(models, details, options).earns_switch
+
+    def _lost_skill(self) -> bool:
+        if self.new.has_skill or not self.old.has_skill:
+            return False
+        if not self.task.kind.one_label:
+            return self.old.skill == "skilled"
+        if not self.new.metrics[MCC.key].defined:  # constant answers, whose MCC is as good as 0
+            return self.old.metrics[MCC.key].low > 0
+        return self._tests(Question(MCC)).judged(comparisons=1)[0].verdict == "worse"
+
+    def _doubt(self) -> Doubt | None:
+        differences = self.overall.differences
+        if isinstance(differences, AcrossFolds):
+            differences = differences.over_folds
+        if not isinstance(differences, StudentDifferences):
+            return None
+        borrowed = self.contest.has_runs and min(len(self.contest.old), len(self.contest.new)) == 1
+        return Doubt(float(differences.training_share[0]), borrowed)
+
+
+def _class_metric(task: Task, objective: Objective) -> Metric:
+    """What classes are compared on: their part in a stated objective, where it has one, else F1."""
+    headline = objective.headline
+    if not objective.stated or task.positive is not None:
+        return F1
+    if isinstance(headline, LabelMetric):
+        if isinstance(headline.in_a_class, ClassMetric):
+            return headline.in_a_class
+        return headline if headline.in_a_class == "rows" else F1
+    if isinstance(headline, ProbabilityMetric) and (headline.from_confidence or not task.kind.one_label):
+        return F1
+    return headline
+
+
+def _fixed_and_broken(matches: Sequence[Match]) -> tuple[float, float]:
+    """The rows that only the new model has right, and those that only the old one has."""
+    fixed = []
+    broken = []
+    for match in matches:
+        frame = match.patterns.frame
+        was_right = (frame["y_pred_0"] == frame["y_true"]).to_numpy()
+        is_right = (frame["y_pred_1"] == frame["y_true"]).to_numpy()
+        fixed.append(match.patterns.weight[is_right & ~was_right].sum())
+        broken.append(match.patterns.weight[was_right & ~is_right].sum())
+    return as_count(fmean(fixed)), as_count(fmean(broken))
+
+
+def _charged(runs: Sequence[Run]) -> list[Run]:
+    """The runs with each missing answer made a false alarm: for the positive class, else for the next class."""
+    task = runs[0].task
+    y_true = runs[0].model.rows.y_true.astype(np.int32)
+    wrong = (y_true + 1) % len(task.classes)
+    if task.positive is not None:
+        wrong = np.where(y_true == task.positive, wrong, task.positive)
+    decided = []
+    for run in runs:
+        predicted = np.where(run.model.y_pred < task.invalid, run.model.y_pred, wrong)
+        decided.append(replace(run.decided, model=replace(run.model, predicted=predicted)))
+    return measure(task, runs[0].objective, decided)

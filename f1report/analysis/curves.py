@@ -1,25 +1,30 @@
 """What the score charts draw. Only here are scores thinned."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from f1report.analysis.results import CalibrationBin, Curves
-from f1report.analysis.scoring import Scoring
+from f1report.analysis.scores import Scoring
 from f1report.array_types import Floats
 
 _POINTS = 70
 
 
 def curves(scoring: Scoring, label: int) -> Curves | None:
-    if label not in scoring.per_class:
+    """The ROC and precision-recall curves of a class, if it has a score and the truth has both sides."""
+    if label not in scoring.scores.labels:
         return None
     ranking, _ = scoring.ranking(label)
-    found, alarms = np.cumsum(ranking.inside), np.cumsum(ranking.outside)
-    if not found[-1] or not alarms[-1]:
+    found = np.cumsum(ranking.positives)
+    false_alarms = np.cumsum(ranking.negatives)
+    if not found[-1] or not false_alarms[-1]:
         return None
-    recall, precision = np.append(0, found / found[-1]), found / (found + alarms)
+    recall = np.append(0, found / found[-1])
+    precision = found / (found + false_alarms)
+    roc = _thinned(np.append(0, false_alarms / false_alarms[-1]), recall)
     # Drawn as steps, the way average precision adds them up.
-    stairs = np.column_stack([recall[:-1], recall[1:]]).ravel(), np.repeat(precision, 2)
-    return Curves(_thinned(np.append(0, alarms / alarms[-1]), recall), _thinned(*stairs))
+    return Curves(roc, _thinned(np.column_stack([recall[:-1], recall[1:]]).ravel(), np.repeat(precision, 2)))
 
 
 def _thinned(x: Floats, y: Floats) -> tuple[tuple[float, float], ...]:
@@ -32,7 +37,17 @@ def _thinned(x: Floats, y: Floats) -> tuple[tuple[float, float], ...]:
 
 
 def calibration(scoring: Scoring) -> tuple[CalibrationBin, ...]:
-    if (claims := scoring.confidence_claims) is None:
+    """The bins of stated probability that hold any example. Their sizes are unweighted."""
+    forecasts = scoring.confidence_forecasts
+    if forecasts is None:
         return ()
-    bins = zip(claims.per_bin(claims.stated), claims.per_bin(claims.happened), claims.per_bin(1.0), strict=True)
-    return tuple(CalibrationBin(stated / size, happened / size, int(size)) for stated, happened, size in bins if size)
+    mass = forecasts.per_bin(1.0)
+    stated = forecasts.per_bin(forecasts.y_prob)
+    happened = forecasts.per_bin(forecasts.y_true)
+    sizes = mass
+    if scoring.rows.weights is not None:
+        sizes = replace(forecasts, weights=forecasts.weights / scoring.rows.weights).per_bin(1.0)
+    return tuple(
+        CalibrationBin(float(stated[at] / mass[at]), float(happened[at] / mass[at]), round(sizes[at]))
+        for at in np.flatnonzero(mass)
+    )

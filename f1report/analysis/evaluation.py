@@ -1,75 +1,69 @@
-"""The finished analysis. It is all that a renderer sees, so the outputs cannot disagree."""
+"""The finished analysis. It is all that wording and rendering see, so the outputs cannot disagree."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
-from f1report.analysis.results import Comparison, Finding, Gate, ModelResult, Standing, Verdict
-from f1report.metrics.definition import LabelMetric, Metric
+from f1report.analysis.comparison import Comparison
+from f1report.analysis.decision import Decision
+from f1report.analysis.gates import Gate
+from f1report.analysis.results import ModelResult
+from f1report.analysis.scoreboard import Scoreboard
+from f1report.analysis.trend import Trend
+from f1report.analysis.weak_spots import WeakSpot
 from f1report.predictions import Origin
-from f1report.tasks import Task
 
 
 @dataclass(frozen=True)
-class Figures:
-    """The numbers, before any words are put to them."""
+class Scope:
+    """What the scores cover, beside the classes left out of averages and any --at target."""
 
-    task: Task
-    headline: Metric
-    segment_metric: LabelMetric  # the headline, unless that needs scores
-    models: tuple[ModelResult, ...]
-    baseline: str
-    comparisons: tuple[Comparison, ...]
-    standing: Standing | None
-    focus_name: str  # the model that the words are about: the best that beats the baseline, else the best other one
-    example_class: str  # the class that curves and explanations use: the positive one, else a weak one
+    where: tuple[str, ...] = ()  # as given: COLUMN=VALUE
+    unshared_rows: int = 0  # left out by --shared-rows
+    weight_column: str | None = None
+    thresholds: dict[str, float] = field(default_factory=dict)  # by model, as given by --threshold
+
+
+@dataclass(frozen=True)
+class Cover:
+    """The author's own words, and where the report is going."""
+
+    title: str | None = None
+    about: str | None = None
+    unit: str | None = None  # as given: "ticket", or "query/queries"
+    meta: dict[str, str] = field(default_factory=dict)
+    report_url: str | None = None
+    recipients: tuple[str, ...] = ()
+    attach: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Evaluation(Scoreboard):
+    decision: Decision
+    gates: tuple[Gate, ...]
+    example_class: str  # the class that curves and explanations use: the positive one, else a weak or rare one
     grouped: bool
+    segment_scales: dict[str, str]  # column -> "names", "numbers" or "time"
+    scope: Scope
+    cover: Cover
+    origins: tuple[Origin, ...]
+    notes: tuple[str, ...]
+    hints: tuple[str, ...]
+    weak_spots: tuple[WeakSpot, ...] = ()
+    sought_weak_spots: bool = False
+    trend: Trend | None = None
 
-    @cached_property
-    def by_name(self) -> dict[str, ModelResult]:
-        return {model.name: model for model in self.models}
+    @property
+    def focus_name(self) -> str:
+        """The model that the first screen is about: the one advised, else the best candidate."""
+        return self.decision.model or self.decision.candidate
 
     @property
     def focus(self) -> ModelResult:
         return self.by_name[self.focus_name]
 
     @property
-    def judged(self) -> list[ModelResult]:
-        """Every model but the baseline, or the only one."""
-        return [model for model in self.models if model.name != self.baseline] or list(self.models)
-
-    def comparison(self, model: str) -> Comparison | None:
-        return next((comparison for comparison in self.comparisons if comparison.model == model), None)
-
-    @property
-    def positive(self) -> str | None:
-        return None if self.task.positive is None else self.task.classes[self.task.positive]
-
-    @property
-    def excluded(self) -> list[str]:
-        return [self.task.classes[code] for code in sorted(self.task.excluded)]
-
-    @property
-    def class_noun(self) -> str:
-        return "label" if self.task.multilabel else "class"
-
-    @property
-    def key_metrics(self) -> list[str]:
-        """The headline, then F1, precision and recall."""
-        average = "" if self.positive is not None else "macro_"
-        return list(dict.fromkeys([self.headline.key, *(average + key for key in ("f1", "precision", "recall"))]))
-
-
-@dataclass(frozen=True)
-class Evaluation(Figures):
-    verdict: Verdict
-    findings: tuple[Finding, ...]
-    gates: tuple[Gate, ...]
-    origins: tuple[Origin, ...]
-    notes: tuple[str, ...]
-    hints: tuple[str, ...]
-    title: str
-    report_url: str | None
-    recipients: tuple[str, ...]
+    def main_comparison(self) -> Comparison | None:
+        """The comparison that the decision turns on, or None for a single model."""
+        return self.comparison(self.decision.candidate)
 
     @property
     def passed(self) -> bool:
@@ -78,3 +72,11 @@ class Evaluation(Figures):
     @property
     def holds_rows(self) -> bool:
         return any(model.mistakes for model in self.models)
+
+    @property
+    def key_metrics(self) -> list[str]:
+        """The keys of the headline, then F1, precision and recall, then any top-k accuracies."""
+        average = "" if self.positive is not None else f"{self.task.kind.average}_"
+        top_k = [key for key in self.metrics if key.startswith("top_")]
+        keys = [self.headline.key, *(average + key for key in ("f1", "precision", "recall")), *top_k]
+        return list(dict.fromkeys(keys))

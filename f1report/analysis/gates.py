@@ -1,63 +1,141 @@
 """Pass or fail: the --require rules and --fail-if-worse."""
 
 import math
-import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from f1report.analysis.evaluation import Figures
-from f1report.analysis.headline import unmet_need
-from f1report.analysis.regressions import regressions, segment_name
-from f1report.analysis.results import Comparison, Estimate, Gate, ModelResult
-from f1report.analysis.rules import Rule
+from f1report.analysis.comparison import Change, Comparison, Place
+from f1report.analysis.results import Estimate, ModelResult
+from f1report.analysis.rules import EXACT_TO, Rule
+from f1report.analysis.scoreboard import Scoreboard
 from f1report.errors import InputError, choices
+from f1report.metrics import unmet_need
 from f1report.options import Options
-from f1report.text import capital, quoted
-
-_TESTS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
-_EXACT_TO = 12  # places; beyond them a difference is floating-point noise
-_LISTED = 3
+from f1report.text import quoted
 
 
-def judge_gates(figures: Figures, rules: list[Rule], options: Options) -> Iterator[Gate]:
+class Measurement(NamedTuple):
+    place: Place
+    estimate: Estimate
+
+
+@dataclass(frozen=True)
+class RuleGate:
+    """One --require rule, for one model."""
+
+    rule: Rule
+    model: str
+    measurements: tuple[Measurement, ...]  # every place that the rule looks at: undefined first, then the worst
+    baseline_worst: Measurement | None = None  # only if the baseline, which is not judged, would fail too
+
+    @property
+    def text(self) -> str:
+        return self.rule.text
+
+    @property
+    def failures(self) -> list[Measurement]:
+        return [one for one in self.measurements if not self.rule.admits(one.estimate.value)]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    @property
+    def shortfall(self) -> float:
+        """How far the worst place is from the rule's bound; NaN if its value is undefined."""
+        return abs(self.measurements[0].estimate.value - self.rule.bound)
+
+    @property
+    def baseline_is_closer(self) -> bool:
+        """Whether the baseline misses the rule too, and by less."""
+        if self.baseline_worst is None:
+            return False
+        return _margin(self.rule, self.baseline_worst) > _margin(self.rule, self.measurements[0])
+
+
+@dataclass(frozen=True)
+class NotWorseGate:
+    """--fail-if-worse, for one candidate."""
+
+    model: str
+    tolerance: float | None
+    failures: tuple[Change, ...] = ()
+    tolerated: tuple[Change, ...] = ()  # within the tolerance
+    traded: tuple[Change, ...] = ()  # a fall in precision or recall that a better headline makes up for
+    undefined: bool = False  # its headline is
+    lost_skill: bool = False
+    misses_target: bool = False
+    baseline_unfit: bool = False  # such a baseline fails nobody
+
+    @property
+    def text(self) -> str:
+        return "--fail-if-worse" + (f" --tolerance {self.tolerance:g}" if self.tolerance else "")
+
+    @property
+    def passed(self) -> bool:
+        return not (self.failures or self.undefined or self.lost_skill or self.misses_target)
+
+
+Gate = RuleGate | NotWorseGate
+
+
+def judge_gates(board: Scoreboard, rules: Sequence[Rule], options: Options) -> Iterator[Gate]:
+    """A gate for each rule and judged model, and then each candidate's --fail-if-worse."""
     for rule in rules:
-        yield from (_require(figures, rule, model) for model in figures.judged)
+        baseline_worst = _baseline_failure(board, rule)
+        for model in board.judged:
+            yield RuleGate(rule, model.name, _measure(board, rule, model), baseline_worst)
     if options.fail_if_worse:
-        yield from (_not_worse(figures, comparison, options.tolerance or 0) for comparison in figures.comparisons)
+        for comparison in board.comparisons:
+            yield _not_worse(board, comparison, options.tolerance)
 
 
-def _require(figures: Figures, rule: Rule, model: ModelResult) -> Gate:
-    places, metric = _places(figures, rule, model), rule.metric
-    if any(metric.key not in metrics for metrics in places.values()):
-        per_class = rule.scope is not None and "=" not in rule.scope and metric.key in model.metrics
-        why = f"{metric.key} is no metric of one class." if per_class else unmet_need(figures.task, metric)
+def _margin(rule: Rule, measurement: Measurement) -> float:
+    """How far a measurement is on the passing side of a rule."""
+    if not measurement.estimate.defined:
+        return -math.inf
+    return rule.direction * (measurement.estimate.value - rule.bound)
+
+
+def _baseline_failure(board: Scoreboard, rule: Rule) -> Measurement | None:
+    """The baseline's worst place, if it has what the rule looks at and misses it."""
+    if not board.comparisons:
+        return None
+    try:
+        worst = _measure(board, rule, board.by_name[board.baseline])[0]
+    except InputError:  # a baseline need not have the candidates' scores or segments
+        return None
+    return None if rule.admits(worst.estimate.value) else worst
+
+
+def _measure(board: Scoreboard, rule: Rule, model: ModelResult) -> tuple[Measurement, ...]:
+    """The places that a rule looks at, worst first."""
+    key = rule.metric.key
+    places = _places(board, rule, model)
+    if any(key not in metrics for metrics in places.values()):
+        why = unmet_need(board.task, rule.metric)
+        if key in model.metrics and any(place.kind == "class" for place in places):
+            why = f"{key} is no metric of one class."
         raise InputError(f"--require {quoted(rule.text)} has nothing to judge for {quoted(model.name)}: {why}")
-    values = {where: metrics[metric.key] for where, metrics in places.items()}
-    towards, passes, bound = 1 if ">" in rule.test else -1, _TESTS[rule.test], round(rule.bound, _EXACT_TO)
-    # Undefined first, then the furthest on the wrong side.
-    order = sorted(values, key=lambda where: towards * values[where].value if values[where].defined else -math.inf)
-    failed = [where for where in order if not passes(round(values[where].value, _EXACT_TO), bound)]
-    if not failed:
-        nearest = f"the {'lowest' if towards > 0 else 'highest'} is " if len(order) > 1 else ""
-        where, value = order[0], metric.show(values[order[0]].value)
-        detail = f"{nearest}{value}{where}" if nearest else f"{metric.title}{where} is {value}"
-        return Gate(rule.text, model.name, True, f"{capital(detail)}.")
-    return Gate(rule.text, model.name, False, _some([_shortfall(rule, where, values[where]) for where in failed]))
+    measurements = (Measurement(place, metrics[key]) for place, metrics in places.items())
+    return tuple(sorted(measurements, key=lambda measurement: _margin(rule, measurement)))
 
 
-def _places(figures: Figures, rule: Rule, model: ModelResult) -> dict[str, dict[str, Estimate]]:
-    """The metrics that a rule looks at, under the words that say where they are."""
+def _places(board: Scoreboard, rule: Rule, model: ModelResult) -> dict[Place, dict[str, Estimate]]:
+    """The metrics at each place in a rule's brackets."""
     if rule.scope is None:
-        return {"": model.metrics}
+        return {Place(): model.metrics}
     column, _, value = (part.strip() for part in rule.scope.partition("="))
     if rule.scope == "*" and "*" not in model.classes:
-        labels = [c.name for c in model.classes.values() if c.support and c.name not in figures.excluded]
+        labels = [c.name for c in model.classes.values() if c.support and c.name not in board.excluded]
     elif rule.scope not in model.classes and column in model.segments:
         segments = model.segments[column]
         values = list(segments) if value == "*" else [_known(rule, value, list(segments), "segments")]
-        return {f" where {segment_name(column, value)}": segments[value].metrics for value in values}
+        return {Place("segment", value, column): segments[value].metrics for value in values}
     else:
         labels = [_known(rule, rule.scope, list(model.classes), "classes")]
-    return {f" for {quoted(label)}": model.classes[label].metrics for label in labels}
+    return {Place("class", label): model.classes[label].metrics for label in labels}
 
 
 def _known(rule: Rule, wanted: str, known: list[str], what: str) -> str:
@@ -69,38 +147,39 @@ def _known(rule: Rule, wanted: str, known: list[str], what: str) -> str:
     return wanted
 
 
-def _shortfall(rule: Rule, where: str, estimate: Estimate) -> str:
-    metric, value = rule.metric, estimate.value
-    if not estimate.defined:
-        return f"{metric.title}{where} is undefined ({metric.undefined})"
-    if round(value - rule.bound, _EXACT_TO) == 0:
-        return f"{metric.title}{where} is exactly {metric.show(value)}"
-    gap = f"{metric.show_gap(abs(value - rule.bound))}{metric.gap_unit} {'under' if value < rule.bound else 'over'}"
-    return f"{metric.title}{where} is {metric.show(value)}, {gap} {metric.show(rule.bound)}"
-
-
-def _not_worse(figures: Figures, comparison: Comparison, tolerance: float) -> Gate:
-    rule, metric = "--fail-if-worse" + (f" --tolerance {tolerance:g}" if tolerance else ""), figures.headline
-    if not figures.by_name[comparison.model].metrics[metric.key].defined:
-        return Gate(rule, comparison.model, False, f"{capital(metric.title)} is undefined ({metric.undefined}).")
-    drops, baseline = regressions(figures, comparison), quoted(comparison.baseline)
-    failed = [
-        f"worse {drop.where}: {drop.change}, by {drop.metric.show_gap(drop.drop)}{drop.metric.gap_unit}"
-        for drop in drops
-        if round(drop.drop - tolerance, _EXACT_TO) > 0
-    ]
-    if failed:
-        return Gate(rule, comparison.model, False, _some(failed))
-    if comparison.overall.estimate.defined and not comparison.overall.estimate.has_range:
+def _not_worse(board: Scoreboard, comparison: Comparison, tolerance: float | None) -> NotWorseGate:
+    model = board.by_name[comparison.model]
+    if comparison.mismatch == "undeclared":
         raise InputError(
-            f"--fail-if-worse has nothing to judge: there are too few groups, or examples per class, to test the "
-            f"{metric.title} of {quoted(comparison.model)}. Use --require, or a --metric such as accuracy."
+            f"--fail-if-worse has nothing to judge: {quoted(comparison.baseline)} and {quoted(model.name)} were scored "
+            "on different rows, so a gap may come from the test sets. Score both on the same rows, with an id "
+            "column, or add --unpaired if each is a fair sample of the same data."
         )
-    if drops:
-        return Gate(rule, comparison.model, True, f"Every drop from {baseline} is within the tolerance.")
-    return Gate(rule, comparison.model, True, f"Nowhere worse than {baseline} beyond chance.")
+    if not board.by_name[board.baseline].is_fit:
+        return NotWorseGate(model.name, tolerance, baseline_unfit=True)
+
+    traded = [change for change in comparison.regressions if _is_traded(board, comparison, change)]
+    drops = [change for change in comparison.regressions if change not in traded]
+    failures = [change for change in drops if round(change.size - (tolerance or 0), EXACT_TO) > 0]
+    gate = NotWorseGate(
+        model.name,
+        tolerance,
+        failures=tuple(failures),
+        tolerated=tuple(change for change in drops if change not in failures),
+        traded=tuple(traded),
+        undefined=not model.metrics[board.headline.key].defined,
+        lost_skill=comparison.lost_skill,
+        misses_target=model.misses_target,
+    )
+    if gate.passed and comparison.overall.estimate.defined and not comparison.overall.estimate.has_range:
+        raise InputError(
+            "--fail-if-worse has nothing to judge: there are too few groups, or examples per class, to test the "
+            f"{board.headline.title} of {quoted(model.name)}. Use --require, or a --metric such as accuracy."
+        )
+    return gate
 
 
-def _some(failures: list[str]) -> str:
-    more = f" And {len(failures) - _LISTED:,} more." if len(failures) > _LISTED else ""
-    return " ".join(f"{capital(failure)}." for failure in failures[:_LISTED]) + more
+def _is_traded(board: Scoreboard, comparison: Comparison, change: Change) -> bool:
+    """Whether a change is the positive class's precision or recall giving way to a better headline."""
+    is_positive = change.place.kind == "class" and change.place.name == board.positive
+    return is_positive and comparison.outcome(Place()) == "better"

@@ -1,66 +1,129 @@
-"""Every figure of one model on its own."""
+"""Every model's runs, counted and ready to be asked for any figure."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
+from f1report.analysis.counting import tally
 from f1report.analysis.estimates import results_of
-from f1report.analysis.influence import linear_spread
-from f1report.analysis.jackknife import Jackknife
-from f1report.analysis.patterns import PatternTable, count_rows
-from f1report.analysis.results import DoNothing, Result
-from f1report.analysis.scoring import Scoring
-from f1report.analysis.spread import Spread
-from f1report.analysis.tally import Amounts, tally
-from f1report.metrics import label_metrics
-from f1report.metrics.counts import value_of
-from f1report.metrics.definition import LabelMetric, Metric, Terms
-from f1report.metrics.overall import ACCURACY
-from f1report.predictions import Model
+from f1report.analysis.inference.influence import influence_interval
+from f1report.analysis.inference.intervals import WilsonInterval
+from f1report.analysis.inference.jackknife import Jackknife
+from f1report.analysis.objective import Objective
+from f1report.analysis.patterns import Patterns, PatternTable
+from f1report.analysis.pooling import with_cut_doubt
+from f1report.analysis.predicting import Decided, answers_at
+from f1report.analysis.results import Result
+from f1report.analysis.scores import ScoreResults, Scoring, scores_by_segment
+from f1report.array_types import Ints
+from f1report.metrics.definition import LabelMetric, Metric
+from f1report.predictions import Model, Segmentation
 from f1report.tasks import Task
 
 
-class Measures:
-    def __init__(self, task: Task, model: Model, table: PatternTable, headline: Metric) -> None:
-        self.task, self.model, self.table, self.name = task, model, table, model.name
-        self.patterns = table.of(model.name)
-        self.whole = Jackknife(tally(task, self.patterns))
-        self.segmented = {by: Jackknife(tally(task, table.of(model.name, by=by))) for by in model.rows.segments}
-        self.scoring = Scoring(task, model).measure(keep=headline.key)
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One trained model. `by` is a segment column, or None for the whole test set as a single segment."""
+
+    task: Task
+    objective: Objective
+    decided: Decided
+    table: PatternTable
+    position: int  # in the table
+    nearby: tuple["Run", ...] = ()  # with --at: the same scores at a looser and at a stricter threshold
+
+    @property
+    def model(self) -> Model:
+        return self.decided.model
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return self.table.of(self.position)
+
+    @cached_property
+    def scoring(self) -> Scoring:
+        return Scoring(self.task, self.model)
 
     @cached_property
     def result(self) -> Result:
-        return results_of(self.whole, [self.scoring])[0]
+        return self.results(None)[0]
 
-    def spread(self, metric: Metric) -> Spread:
+    def results(self, by: str | None) -> list[Result]:
+        """The figures of each segment."""
+        results = results_of(self.objective, self.jackknife(by), self.scores(by))
+        if not self.nearby:
+            return results
+        looser, stricter = (results_of(self.objective, run.jackknife(by), []) for run in self.nearby)
+        return [with_cut_doubt(self.objective, *own) for own in zip(results, looser, stricter, strict=True)]
+
+    def jackknife(self, by: str | None) -> Jackknife:
+        if by not in self._jackknives:
+            patterns = self.patterns if by is None else self.table.of(self.position, by=by)
+            self._jackknives[by] = Jackknife(tally(self.task, patterns, self.objective.row_sums))
+        return self._jackknives[by]
+
+    def scores(self, by: str | None) -> list[ScoreResults]:
+        """The score metrics of each segment, or nothing without scores."""
+        if by not in self._scores:
+            keep = self.objective.headline.key
+            if by is None:
+                self._scores[by] = [self.scoring.measure(keep)]
+            else:
+                self._scores[by] = scores_by_segment(self.task, self.model, self.model.rows.segments[by], keep)
+        return self._scores[by]
+
+    def interval(self, metric: Metric) -> WilsonInterval:
+        """A metric's interval on the whole test set."""
         if isinstance(metric, LabelMetric):
-            return self.whole.spread(metric)
-        return linear_spread(metric, [self.scoring.overall[metric.key]])
+            return self.jackknife(None).interval(metric)
+        return influence_interval(metric, [self.scores(None)[0].overall[metric.key]])
 
-    def terms(self, example: int) -> dict[str, Terms]:
-        """The numbers in each formula. A ranking metric is worked through for the example class."""
-        found = {metric.key: metric.terms(self.whole.counts) for metric in label_metrics(self.task)}
-        found |= {key: v.terms for key, v in (self.scoring.overall | self.scoring.per_class.get(example, {})).items()}
-        return {key: {term: np.asarray(v).item() for term, v in terms.items()} for key, terms in found.items()}
+    @cached_property
+    def confusion(self) -> pd.Series:
+        """The summed weight of each pair of `y_true` and `y_pred_0` codes."""
+        frame = self.patterns.frame
+        return pd.Series(self.patterns.weight).groupby([frame["y_true"], frame["y_pred_0"]]).sum()
 
-    def confusion(self) -> pd.DataFrame:
-        (actual, predicted), count = count_rows([self.patterns.truth, *self.patterns.answers], self.patterns.count)
-        table = pd.DataFrame({"actual": actual, "predicted": predicted, "count": count}).astype(np.int64)
-        return table[:0] if self.task.multilabel else table.sort_values("count", ascending=False, kind="stable")
+    @cached_property
+    def _jackknives(self) -> dict[str | None, Jackknife]:
+        return {}
 
-    def do_nothing(self, f1: LabelMetric) -> tuple[DoNothing, ...]:
-        """Accuracy is highest for the commonest class, and F1 for always saying yes."""
-        if self.task.multilabel:
-            return (self._always(None, f1),)
-        commonest = int(self.whole.counts.classes.support.argmax())
-        for_f1 = commonest if self.task.positive is None else self.task.positive
-        return self._always(commonest, ACCURACY), self._always(for_f1, f1)
+    @cached_property
+    def _scores(self) -> dict[str | None, list[ScoreResults]]:
+        return {}
 
-    def _always(self, answer: int | None, metric: LabelMetric) -> DoNothing:
-        c = self.whole.counts
-        said, support = c.label != self.task.invalid if answer is None else c.label == answer, c.classes.support
-        outcomes = np.array([support * said, (c.rows - support) * said, support * ~said])
-        counts = self.whole.tally.counts(Amounts(outcomes, np.array([c.rows, *[c.total(outcomes[0])] * 2])))
-        value = value_of(metric.compute(counts)).item()
-        return DoNothing(None if answer is None else self.task.classes[answer], metric.key, value)
+
+def measure(task: Task, objective: Objective, sharing: Sequence[Decided]) -> list[Run]:
+    """A Run for each of some models that share a test set."""
+    nearby = [_nearby(task, decided) for decided in sharing]
+    models = [decided.model for decided in sharing] + [model for own in nearby for model in own]
+    table = PatternTable.count(models, objective.top_k)
+    positions = iter(range(len(sharing), len(models)))
+    runs = []
+    for position, (decided, own) in enumerate(zip(sharing, nearby, strict=True)):
+        others = tuple(Run(task, objective, Decided(model), table, next(positions)) for model in own)
+        runs.append(Run(task, objective, decided, table, position, others))
+    return runs
+
+
+def regrouped(runs: Sequence[Run], segments: dict[str, Segmentation]) -> list[Run]:
+    """The same runs, which share a test set, with other segments."""
+    rows = replace(runs[0].model.rows, segments=segments)
+    decided = [replace(run.decided, model=replace(run.model, rows=rows)) for run in runs]
+    return measure(runs[0].task, runs[0].objective, decided)
+
+
+def restricted(runs: Sequence[Run], chosen: Ints) -> list[Run]:
+    """The same runs, which share a test set, on some of its rows and at fixed thresholds."""
+    rows = runs[0].model.rows.take(chosen)
+    return measure(runs[0].task, runs[0].objective, [Decided(run.model.take(chosen, rows)) for run in runs])
+
+
+def _nearby(task: Task, decided: Decided) -> list[Model]:
+    model = decided.model
+    if decided.chosen is None or model.scores is None:
+        return []
+    thresholds = (decided.chosen.looser, decided.chosen.stricter)
+    return [replace(model, predicted=answers_at(task, model.scores, threshold)) for threshold in thresholds]

@@ -1,95 +1,121 @@
 """Rows reduced to their distinct patterns, so that later work does not grow with the rows or depend on their order."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from f1report.array_types import Floats, Ints
-from f1report.predictions import Model
+from f1report.metrics.counts import Answers
+from f1report.metrics.top_k import top_k_credit
+from f1report.predictions import Model, Rows
 
 _CHUNK = 1 << 20  # rows counted at a time, which bounds the memory
+# What is kept of the examples behind a pattern, and how two patterns' figures merge.
+_MEASURES = {"count": "sum", "weight": "sum", "squared_weight": "sum", "heaviest": "max"}
 
-
-def number_rows(columns: Sequence[Ints]) -> tuple[Ints, list[Ints]]:
-    """Each row's number among the distinct rows in sorted order, and those distinct rows."""
-    key, span = np.zeros(len(columns[0]), np.int64), 1
-    for column in columns:
-        size = int(column.max(initial=0)) + 1
-        if span * size >= 2**63:
-            key, distinct = pd.factorize(key, sort=True)
-            span = len(distinct)
-        key, span = key * size + column, span * size
-    numbers, distinct = pd.factorize(key, sort=True)
-    example = np.empty(len(distinct), np.int64)
-    example[numbers] = np.arange(len(key))
-    return numbers, [column[example] for column in columns]
+Columns = Mapping[str, NDArray[Any]]
 
 
 def sum_by(bins: Ints, values: Floats | None, size: int = 0) -> Floats:
+    """The sum of the values in each bin."""
     return np.bincount(bins, values, size).astype(np.float64, copy=False)
 
 
-def count_rows(columns: Sequence[Ints], counts: Floats | None) -> tuple[list[Ints], Floats]:
-    """The distinct rows in sorted order, and how often each occurs."""
-    if len(columns[0]) > _CHUNK:
-        cuts = [slice(start, start + _CHUNK) for start in range(0, len(columns[0]), _CHUNK)]
-        pieces = [count_rows([c[cut] for c in columns], None if counts is None else counts[cut]) for cut in cuts]
-        columns = [np.concatenate(column) for column in zip(*(piece[0] for piece in pieces), strict=True)]
-        counts = np.concatenate([piece[1] for piece in pieces])
-    numbers, distinct = number_rows(columns)
-    return distinct, sum_by(numbers, counts)
+def count_patterns(columns: Columns, counts: Floats | None = None, weights: Floats | None = None) -> pd.DataFrame:
+    """The distinct rows of the columns, sorted, with the `count` of each and the sums of its weights, if any."""
+    length = len(next(iter(columns.values())))
+    pieces = []
+    for start in range(0, max(length, 1), _CHUNK):
+        chunk = slice(start, start + _CHUNK)
+        frame = pd.DataFrame({name: column[chunk] for name, column in columns.items()}, copy=False)
+        if counts is not None or weights is not None:
+            frame["count"] = 1.0 if counts is None else counts[chunk]
+        if weights is not None:
+            frame["heaviest"] = weights[chunk]
+            frame["weight"] = frame["count"] * frame["heaviest"]
+            frame["squared_weight"] = frame["weight"] * frame["heaviest"]
+        pieces.append(merge_patterns(frame))
+    return pieces[0] if len(pieces) == 1 else merge_patterns(pd.concat(pieces, ignore_index=True))
+
+
+def merge_patterns(frame: pd.DataFrame) -> pd.DataFrame:
+    """One row for each distinct pattern, sorted. A frame without a `count` holds one example a row."""
+    grouped = frame.groupby([column for column in frame.columns if column not in _MEASURES])
+    if "count" not in frame:
+        return grouped.size().astype(np.float64).reset_index(name="count")
+    if "weight" not in frame:
+        return grouped["count"].sum().reset_index()
+    return grouped.agg(_MEASURES).reset_index()
 
 
 @dataclass(frozen=True)
 class Patterns:
-    """Distinct rows for one or two models. The parts are segments, or the whole test set as a single part."""
+    """Distinct rows for one or two models.
 
-    part: Ints
-    group: Ints | None
-    truth: Ints
-    answers: tuple[Ints, ...]
-    count: Floats
-    parts: int = 1
+    The columns are `segment`, any `group`, `y_true`, then `y_pred_0` and any `top_5_0` for the first model and the
+    like for the second, and last the measures. The whole test set is the single segment 0.
+    """
 
-    def merged(self) -> "Patterns":
-        groups = [] if self.group is None else [self.group]
-        (part, truth, *rest), count = count_rows([self.part, self.truth, *groups, *self.answers], self.count)
-        return Patterns(part, rest[0] if groups else None, truth, tuple(rest[len(groups) :]), count, self.parts)
+    frame: pd.DataFrame
+    models: int = 1
+    segments: int = 1
+    top_k: tuple[int, ...] = ()
 
-    def complements(self) -> Iterator[tuple[int, "Patterns"]]:
-        """For each part, everything outside it. They come in batches, each with the number of its first part."""
-        groups = [] if self.group is None else [self.group]
-        numbers, whole = number_rows([self.truth, *groups, *self.answers])
-        total = sum_by(numbers, self.count)
-        batch = max(1, _CHUNK // len(total))
-        for first in range(0, self.parts, batch):
-            parts = min(batch, self.parts - first)
-            count = np.tile(total, (parts, 1))
-            own = (self.part >= first) & (self.part < first + parts)
-            count[self.part[own] - first, numbers[own]] -= self.count[own]
-            part, kept = np.nonzero(count)
-            truth, *rest = (column[kept] for column in whole)
-            group = rest[0] if groups else None
-            yield first, Patterns(part, group, truth, tuple(rest[len(groups) :]), count[part, kept], parts)
+    @property
+    def weight(self) -> Floats:
+        """The summed weight of each pattern's examples, which is their number if there are no weights."""
+        return self.frame["weight" if "weight" in self.frame else "count"].to_numpy()
+
+    def answers(self, model: int) -> Answers:
+        credit = {k: self.frame[f"top_{k}_{model}"].to_numpy() for k in self.top_k}
+        return Answers(self.frame["y_true"].to_numpy(), self.frame[f"y_pred_{model}"].to_numpy(), credit)
 
 
+def truth_columns(rows: Rows) -> dict[str, Ints]:
+    """The columns that every pattern of these rows has, whatever the models."""
+    if rows.groups is None:
+        return {"y_true": rows.y_true}
+    return {"group": rows.groups, "y_true": rows.y_true}
+
+
+@dataclass(frozen=True, eq=False)
 class PatternTable:
-    """The patterns of all models that share a test set. Their rows are read once, here."""
+    """The patterns of all models that share a test set, so that their rows are read once."""
 
-    def __init__(self, models: Sequence[Model]) -> None:
+    frame: pd.DataFrame
+    rows: Rows
+    top_k: tuple[int, ...]
+
+    @staticmethod
+    def count(models: Sequence[Model], top_k: Sequence[int]) -> "PatternTable":
+        """The table of these models, which `of` then knows by their positions."""
         rows = models[0].rows
-        groups = [] if rows.groups is None else [rows.groups]
-        segments = [segment.codes for segment in rows.segments.values()]
-        distinct, count = count_rows([rows.y_true, *groups, *segments, *(m.y_pred for m in models)], rows.counts)
-        columns = iter(distinct)
-        truth, group = next(columns), next(columns) if groups else None
-        self._whole = Patterns(np.zeros(len(count), np.int64), group, truth, (), count)
-        self._segments = {column: (next(columns), len(segment.values)) for column, segment in rows.segments.items()}
-        self._answers = {model.name: next(columns) for model in models}
+        columns: dict[str, NDArray[Any]] = {**truth_columns(rows)}
+        for position, segmentation in enumerate(rows.segments.values()):
+            columns[f"segment_{position}"] = segmentation.codes
+        for position, model in enumerate(models):
+            columns[f"y_pred_{position}"] = model.y_pred
+            for k in top_k:
+                assert model.scores is not None
+                columns[f"top_{k}_{position}"] = top_k_credit(k, rows.y_true, model.scores)
+        return PatternTable(count_patterns(columns, rows.counts, rows.weights), rows, tuple(top_k))
 
-    def of(self, *models: str, by: str | None = None) -> Patterns:
-        part, parts = (self._whole.part, 1) if by is None else self._segments[by]
-        answers = tuple(self._answers[model] for model in models)
-        return replace(self._whole, part=part.astype(np.int64), parts=parts, answers=answers).merged()
+    def of(self, *models: int, by: str | None = None) -> Patterns:
+        """The patterns of one or two of the models, in each segment of a column or in the whole test set."""
+        sources = {name: name for name in truth_columns(self.rows)}
+        for new, old in enumerate(models):
+            sources[f"y_pred_{new}"] = f"y_pred_{old}"
+            sources.update({f"top_{k}_{new}": f"top_{k}_{old}" for k in self.top_k})
+        sources.update({name: name for name in _MEASURES if name in self.frame})
+        segment = np.zeros(len(self.frame), np.int8)
+        segments = 1
+        if by is not None:
+            segment = self.frame[f"segment_{list(self.rows.segments).index(by)}"].to_numpy()
+            segments = len(self.rows.segments[by].values)
+        columns = {name: self.frame[source].to_numpy() for name, source in sources.items()}
+        frame = merge_patterns(pd.DataFrame({"segment": segment, **columns}, copy=False))
+        return Patterns(frame, len(models), segments, self.top_k)

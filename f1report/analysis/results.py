@@ -1,4 +1,8 @@
-"""The figures that analysis produces. NaN stands for undefined, or for no interval."""
+"""The facts about one model. NaN stands for undefined, or for no interval.
+
+Counts such as `tp` are whole numbers unless rows are weighted, when they are sums of weights, or the model has several
+runs, when they are means over the runs.
+"""
 
 import math
 from dataclasses import dataclass, field
@@ -12,6 +16,15 @@ FEW_EXAMPLES = 10  # a class with fewer is marked as too small to judge
 SMALL_SEGMENT = 30
 
 Outcome = Literal["better", "worse", "unclear"]
+# With "too_few_rows" and "one_class", skill cannot be judged and the model is treated as if it had it.
+Skill = Literal["skilled", "too_few_rows", "one_class", "constant", "chance", "nothing_found"]
+
+
+def as_count(amount: float) -> float:
+    """A sum of weights or a mean of counts, as an int if it is whole but for rounding."""
+    if math.isnan(amount):
+        return amount
+    return round(amount) if abs(amount - round(amount)) < 1e-9 else float(amount)
 
 
 class Estimate(NamedTuple):
@@ -29,12 +42,15 @@ class Estimate(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """The interval and the p-value are already corrected for the number of comparisons."""
+    """A test of `new` against `old`. The interval and p-value are corrected for `comparisons` tests."""
 
     metric: Metric
     estimate: Estimate
     p_value: float
     verdict: Outcome
+    old: float = math.nan
+    new: float = math.nan
+    comparisons: int = 1
 
     @property
     def smallest_gap(self) -> float:
@@ -45,33 +61,39 @@ class Difference(NamedTuple):
 
 class ClassResult(NamedTuple):
     name: str
-    tp: int
-    fp: int
-    fn: int
-    tn: int
+    tp: float
+    fp: float
+    fn: float
+    tn: float  # NaN for entities
     metrics: dict[str, Estimate]
+    examples: int = 0  # of the class in the truth, unweighted
 
     @property
-    def support(self) -> int:
+    def support(self) -> float:
         return self.tp + self.fn
 
     @property
     def too_few(self) -> bool:
-        return self.support < FEW_EXAMPLES
+        return self.examples < FEW_EXAMPLES
 
 
 @dataclass(frozen=True)
 class Result:
-    rows: int
-    wrong: int
+    rows: int  # unweighted, and of one run
+    wrong: float  # of `total`
     metrics: dict[str, Estimate]
     classes: dict[str, ClassResult]
+    total: float  # the sum of the weights, which is `rows` without any
 
 
 @dataclass(frozen=True)
 class SegmentResult(Result):
-    rest: float  # what the other rows score, on the same classes and the metric of the test
     against_rest: Difference
+
+    @property
+    def rest(self) -> float:
+        """What the other rows score, on the same classes and the metric of the test."""
+        return self.against_rest.old
 
     @property
     def small(self) -> bool:
@@ -86,22 +108,23 @@ class DoNothing(NamedTuple):
     value: float
 
 
-class Cut(NamedTuple):
-    threshold: float | None  # None for answers that follow no single cut
-    tp: int
-    fp: int
-    fn: int
-    metrics: dict[str, float]
+class OperatingPoint(NamedTuple):
+    threshold: float | None  # None for answers that follow no single threshold
+    tp: float
+    fp: float
+    fn: float
+    metrics: dict[str, float]  # precision, recall, F1, and the metric that the threshold is chosen for
 
 
 @dataclass(frozen=True)
 class ThresholdAdvice:
     high_is_positive: bool
-    in_use: Cut
-    best: Cut
-    gain: Difference  # cross-validated
-    choices: tuple[Cut, ...]
-    sweep: tuple[Cut, ...]
+    in_use: OperatingPoint
+    best: OperatingPoint  # for `metric`, on all rows
+    gain: Difference  # of the best threshold over the one in use, cross-validated
+    choices: tuple[OperatingPoint, ...]  # those two and steps of recall, from the most found to the least
+    sweep: tuple[OperatingPoint, ...]  # for drawing, by rising threshold
+    suggested: bool = False  # the gain is real, is worth having, and serves the stated objective
 
     @property
     def metric(self) -> str:
@@ -122,6 +145,14 @@ class CalibrationBin(NamedTuple):
     size: int
 
 
+class CoveragePoint(NamedTuple):
+    """Answering only when at least `confidence` sure, a model handles `share` of the examples with this accuracy."""
+
+    confidence: float
+    share: float
+    accuracy: Estimate
+
+
 class Example(NamedTuple):
     actual: str
     predicted: str
@@ -129,69 +160,85 @@ class Example(NamedTuple):
     shown: dict[str, str]
 
 
+class EntityMistakes(NamedTuple):
+    """The first three and the entities found add up to the true entities."""
+
+    wrong_type: float  # the right words, under another type
+    wrong_boundary: float  # a predicted entity overlaps it, but starts or ends elsewhere
+    missed: float  # no predicted entity touches it
+    spurious: float  # a predicted entity that touches no true one
+
+
+class Replicate(NamedTuple):
+    """One run, or one fold."""
+
+    name: str
+    rows: int
+    metrics: dict[str, Estimate]
+
+
+class Between(NamedTuple):
+    mean: float
+    sd: float  # with n - 1
+
+
+class Doubt(NamedTuple):
+    """Where the uncertainty of the headline, or of a difference in it, comes from."""
+
+    training_share: float  # of the variance; the rest is the test set's
+    borrowed: bool = False  # one side has a single run, and takes the other's spread
+
+    @property
+    def remedy(self) -> Literal["runs", "rows"]:
+        """What would narrow the range most."""
+        return "runs" if self.training_share > 0.5 else "rows"
+
+
 @dataclass(frozen=True)
 class ModelResult(Result):
+    """With several runs, the facts from `curves` to `broken` are those of the run with the middle headline."""
+
     name: str
-    terms: dict[str, Terms]  # for working each formula through
-    do_nothing: tuple[DoNothing, ...]
-    confusion: pd.DataFrame  # actual, predicted and count, commonest first; empty for label sets
-    stray_answers: dict[str, int]
-    segments: dict[str, dict[str, SegmentResult]]
+    segments: dict[str, dict[str, SegmentResult]]  # column -> value, in the values' own order
+    confusion: pd.DataFrame  # actual, predicted, count; commonest first. Empty for label sets; same spans for entities
+    do_nothing: tuple[DoNothing, ...] = ()  # accuracy and F1 where they apply; then cost, the cheapest answer first
+    terms: dict[str, Terms] = field(default_factory=dict)  # for working each formula through
+    test_set: str = ""
+    skill: Skill = "skilled"
+    cut_at_fault: bool = False  # it lacks skill, but its scores rank better than chance
+    decided_by: Literal["file", "threshold", "highest_score"] = "file"
+    applied_threshold: float | None = None  # when decided by a threshold
+    misses_target: bool = False  # no threshold reaches --at, so it stands at the nearest
+    extracted: float | None = None  # with --extract, the share of answers in which a class was found
+    entity_mistakes: EntityMistakes | None = None
+
+    runs: tuple[Replicate, ...] = ()  # empty for a single run
+    folds: tuple[Replicate, ...] = ()
+    between_runs: dict[str, Between] = field(default_factory=dict)
+    between_folds: dict[str, Between] = field(default_factory=dict)
+    pooling_misleads: tuple[str, ...] = ()  # metrics whose pooled value is far from their mean over the folds
+    doubt: Doubt | None = None
+    typical_run: str | None = None
+
     curves: Curves | None = None
     calibration: tuple[CalibrationBin, ...] = ()
+    coverage: tuple[CoveragePoint, ...] = ()  # by rising confidence
+    automation: CoveragePoint | None = None  # the point of `coverage` that is worth a sentence
     threshold: ThresholdAdvice | None = None
+    invalid_predictions: dict[str, int] = field(default_factory=dict)  # only with --examples
     mistakes: tuple[Example, ...] = ()
     broken: tuple[Example, ...] = ()
 
     @property
-    def mistaken(self) -> pd.DataFrame:
-        return self.confusion[self.confusion["actual"] != self.confusion["predicted"]]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """One model against the baseline. Classes are compared on F1, and segments on the segment metric."""
-
-    model: str
-    baseline: str
-    paired: bool
-    overall: Difference
-    classes: dict[str, Difference]
-    segments: dict[str, dict[str, Difference]] = field(default_factory=dict)
-    answered: Difference | None = None  # only where some answers are invalid
-    fixed: int | None = None
-    broken: int | None = None
-
-
-class Standing(NamedTuple):
-    leader: str
-    close: tuple[str, ...]  # too close to call against the leader
-    behind: tuple[str, ...]
-
-
-class Gate(NamedTuple):
-    rule: str
-    model: str
-    passed: bool
-    detail: str
-
-
-class Finding(NamedTuple):
-    sentence: str
-    section: str  # where the evidence is
-
-
-@dataclass(frozen=True)
-class Verdict:
-    tone: Outcome | Literal["mixed", "single"]
-    headline: str
-    evidence: str
-    advice: str | None
-    errors: str
-    do_nothing: str
-    cautions: tuple[str, ...]
+    def has_skill(self) -> bool:
+        return self.skill not in ("constant", "chance", "nothing_found")
 
     @property
-    def reasons(self) -> list[str]:
-        """What follows the headline in plain text."""
-        return [*filter(None, [self.advice]), self.evidence, *self.cautions]
+    def is_fit(self) -> bool:
+        """Whether it can do the job at all: it has skill, and reaches any --at target."""
+        return self.has_skill and not self.misses_target
+
+    @property
+    def mistaken(self) -> pd.DataFrame:
+        """The rows of `confusion` that are mistakes."""
+        return self.confusion[self.confusion["actual"] != self.confusion["predicted"]]

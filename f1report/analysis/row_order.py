@@ -1,26 +1,26 @@
-"""Scored rows in an order that depends on their content alone.
+"""Rows in an order that depends on their content alone.
 
-Scores cannot be reduced to patterns. Sorting them makes every sum and every fold the same however the file was ordered.
+Scores and weights cannot be reduced to patterns. Sorting them makes every sum and every fold the same, to the last
+digit, however the file was ordered.
 """
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from f1report.predictions import Model
 
 
 def in_fixed_order(models: Sequence[Model]) -> list[Model]:
-    """For models that share a test set."""
-    if all(model.scores is None for model in models):
+    """The models, which share a test set, with their rows sorted by a hash of all that is known of each."""
+    if models[0].rows.weights is None and all(model.scores is None for model in models):
         return list(models)
-    digest = np.zeros(len(models[0].y_pred), np.uint64)
+    digest = np.zeros(len(models[0].rows.y_true), np.uint64)
     for column in _columns(models):
-        digest ^= column.astype(np.float64, copy=False).view(np.uint64)
-        digest *= np.uint64(0x9E3779B97F4A7C15)
-        digest ^= digest >> np.uint64(29)
+        digest = pd.util.hash_array(digest ^ column.astype(np.float64, copy=False).view(np.uint64))
     order = np.argsort(digest)
     rows = models[0].rows.take(order)
     return [model.take(order, rows) for model in models]
@@ -28,9 +28,10 @@ def in_fixed_order(models: Sequence[Model]) -> list[Model]:
 
 def _columns(models: Sequence[Model]) -> Iterator[NDArray[Any]]:
     rows = models[0].rows
-    columns = [rows.y_true, rows.counts, rows.groups, *(segment.codes for segment in rows.segments.values())]
-    for model in models:
-        columns.append(model.y_pred)
+    columns: list[NDArray[Any] | None] = [rows.y_true, rows.counts, rows.weights, rows.groups]
+    columns += [segment.codes for segment in rows.segments.values()]
+    for model in sorted(models, key=lambda model: (model.name, model.run or "")):
+        columns += [model.predicted, None if model.folds is None else model.folds.codes]
         if model.scores is not None:
             columns += [model.scores.confidence, *(() if model.scores.rank is None else model.scores.rank)]
     return (column for column in columns if column is not None)

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from f1report.analysis.inference.intervals import critical_z
 from f1report.analysis.results import Estimate, ModelResult
-from f1report.analysis.spread import critical_z
 from f1report.analysis.student import critical_t
 from f1report.array_types import Floats
-from f1report.metrics import METRICS
 from f1report.metrics.definition import Metric
+from f1report.metrics.per_class import F1
 from f1report.tasks import Task
 
 FEWEST_REPORTS = 3  # through which a line can be tested
@@ -123,7 +123,7 @@ def trend_of(reports: tuple[Snapshot, ...], headline: Metric) -> Trend:
     values = tuple(_comparable(report, present, headline.key) for report in reports)
     (slide,) = _slides([values], headline, first, _HEADLINE_ALPHA)
 
-    f1 = METRICS["f1"]
+    f1 = F1
     by_class = {name: tuple(report.f1.get(name, _MISSING) for report in reports) for name in present.f1}
     # With a positive class, the headline already speaks for the one class that matters.
     tested = [name for name in by_class if name not in present.excluded and present.positive is None]

@@ -12,11 +12,12 @@ _ANY_CLASS = "every class is left out of the average"
 
 
 def summed(metric: ClassMetric, c: Counts, weights: Floats | Flags) -> Floats:
-    """As in scikit-learn, an undefined value counts as 0."""
+    """The weighted sum of a metric over the classes. As in scikit-learn, an undefined value counts as 0."""
     return c.total(np.nan_to_num(metric.compute(c.classes).value) * weights)
 
 
 def of_positive(metric: ClassMetric) -> LabelMetric:
+    """The metric of the positive class, as one of the whole table."""
     shared = {field.name: getattr(metric, field.name) for field in fields(Metric)}
     shared["applies"] = lambda task: task.positive is not None and metric.applies(task)
     return LabelMetric(
@@ -36,6 +37,7 @@ def _macro(metric: ClassMetric) -> LabelMetric:
         terms=lambda c: {top: summed(metric, c, c.scored), "classes": c.total(c.scored)},
         class_weights=lambda c: c.scored,
         applies=metric.applies,
+        in_a_class=metric,
         question=f"{metric.in_general}, averaged over the classes?",
         formula=f"{{{top}}} / {{classes}}",
         reading=f"The plain average of {metric.title} over {{classes:class}} is {{value}}.",
@@ -56,6 +58,7 @@ def _weighted(metric: ClassMetric) -> LabelMetric:
         compute=lambda c: divide(summed(metric, c, sizes(c)), c.micro.support),
         terms=lambda c: {top: summed(metric, c, sizes(c)), "true labels": c.micro.support},
         applies=metric.applies,
+        in_a_class=metric,
         question=f"{metric.in_general}, with larger classes counting for more?",
         formula=f"{{{top}}} / {{true labels}}",
         reading=f"With each class counted by its share of the {{true labels:true label}}, {metric.title} is {{value}}.",
@@ -67,8 +70,8 @@ def _weighted(metric: ClassMetric) -> LabelMetric:
 def _micro(metric: ClassMetric) -> LabelMetric:
     def compute(c: Counts) -> Share:
         # One wrong row is a miss here and a false alarm there. Halving them gives micro F1 the range of accuracy.
-        hits, misses, weight = metric.compute(c.micro)
-        return Share(hits, misses / weight)
+        pooled = metric.compute(c.micro)
+        return Share(pooled.hits, pooled.misses / pooled.weight)
 
     return LabelMetric(
         key=f"micro_{metric.key}",
@@ -76,6 +79,7 @@ def _micro(metric: ClassMetric) -> LabelMetric:
         compute=compute,
         terms=lambda c: metric.terms(c.micro),
         applies=metric.applies,
+        in_a_class=metric,
         question=f"{metric.in_general}, with all classes pooled?",
         formula=metric.formula,
         reading="Over all classes together the model found {TP}, missed {FN} and raised {FP:false alarm}.",
@@ -85,4 +89,6 @@ def _micro(metric: ClassMetric) -> LabelMetric:
 
 
 def averages_of(metric: ClassMetric) -> list[LabelMetric]:
-    return [{"macro": _macro, "micro": _micro, "weighted": _weighted}[average](metric) for average in metric.averages]
+    """The averages that a metric of one class asks for."""
+    ways = {"macro": _macro, "micro": _micro, "weighted": _weighted}
+    return [ways[average](metric) for average in metric.averages]

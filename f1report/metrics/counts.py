@@ -1,6 +1,6 @@
 """The counts that every label metric is a function of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from f1report.tasks import Task
 
 
 def divide(top: ArrayLike, bottom: ArrayLike) -> Floats:
-    """NaN stands for undefined."""
+    """The quotients, with NaN, which stands for undefined, where the bottom is 0."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(np.equal(bottom, 0), np.nan, np.true_divide(top, bottom))
 
@@ -24,14 +24,23 @@ class Share(NamedTuple):
     hits: Floats
     misses: Floats
     weight: float = 1.0  # of a hit: F1 counts each one twice
+    top: float = 1.0  # the value when there is no miss
 
     @property
     def value(self) -> Floats:
-        return divide(self.weight * self.hits, self.weight * self.hits + self.misses)
+        return divide(self.top * self.weight * self.hits, self.weight * self.hits + self.misses)
 
 
 def value_of(result: Share | Floats) -> Floats:
     return result.value if isinstance(result, Share) else result
+
+
+class Answers(NamedTuple):
+    """Rows with one label each, as a metric that adds up something of every row sees them."""
+
+    y_true: Ints
+    y_pred: Ints
+    top_k: Mapping[int, Floats]  # for each k, the row's credit for having its class among the first k
 
 
 class Outcomes(NamedTuple):
@@ -39,14 +48,13 @@ class Outcomes(NamedTuple):
     fp: Floats
     fn: Floats
     tn: Floats
-    beta: float = 1.0
 
     @property
     def support(self) -> Floats:
         return self.tp + self.fn
 
     @property
-    def said(self) -> Floats:
+    def predicted(self) -> Floats:
         return self.tp + self.fp
 
 
@@ -63,18 +71,28 @@ class Counts:
     classes: Outcomes
     averaged: Flags
     total: Callable[[Floats | Flags], Floats]
-    rows: Floats
-    exact: Floats  # rows whose whole answer is right
-    row_f1: Floats  # the sum of each row's own F1
+    sums: Mapping[str, Floats]  # over rows: "rows", "exact", "row_f1", and those that the metrics ask for
+
+    @property
+    def rows(self) -> Floats:
+        return self.sums["rows"]
+
+    @property
+    def exact(self) -> Floats:
+        """The rows whose whole answer is right."""
+        return self.sums["exact"]
 
     @cached_property
-    def held(self) -> Flags:
+    def present(self) -> Flags:
         """The classes that the truth holds."""
         return self.classes.support > 0
 
     @cached_property
     def scored(self) -> Flags:
-        return self.held & self.averaged
+        """The classes that enter averages."""
+        if self.task.kind.averages_predicted_classes:
+            return (self.present | (self.classes.fp > 0)) & self.averaged
+        return self.present & self.averaged
 
     @cached_property
     def positive(self) -> Outcomes:
@@ -87,4 +105,4 @@ class Counts:
     def pooled(self, chosen: Flags) -> Outcomes:
         """The outcomes of the chosen classes, added together."""
         tp, fp, fn = (self.total(outcome * chosen) for outcome in self.classes[:3])
-        return Outcomes(tp, fp, fn, self.rows - tp - fp - fn, self.classes.beta)
+        return Outcomes(tp, fp, fn, self.rows - tp - fp - fn)

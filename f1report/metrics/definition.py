@@ -1,12 +1,12 @@
 """What a metric is: a formula, a direction, a range, when it applies, and its explanation."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from f1report import text
 from f1report.array_types import Flags, Floats
-from f1report.metrics.counts import Counts, Outcomes, Share
+from f1report.metrics.counts import Answers, Counts, Outcomes, Share
 from f1report.tasks import Task
 
 Terms = Mapping[str, Any]
@@ -28,19 +28,25 @@ class Metric:
     misleads: str
     undefined: str = "there is nothing to count"
     applies: Callable[[Task], bool] = lambda task: True
+    needs: str = "needs scores or probabilities for every row; name them with --score"  # where it has no value
     higher_is_better: bool = True
     range: tuple[float, float] = (0.0, 1.0)
     percent: bool = True
+    format: Callable[[float], str] = text.decimal  # unless it is a percentage
 
     @property
     def sign(self) -> int:
         return 1 if self.higher_is_better else -1
 
+    @property
+    def perfect(self) -> float:
+        return self.range[1] if self.higher_is_better else self.range[0]
+
     def show(self, value: float) -> str:
-        return text.percent(value) if self.percent else text.decimal(value)
+        return text.percent(value) if self.percent else self.format(value)
 
     def show_gap(self, gap: float) -> str:
-        return text.points(gap) if self.percent else text.decimal(gap)
+        return text.points(gap) if self.percent else self.format(gap)
 
     def show_change(self, change: float) -> str:
         return text.signed(change, self.show_gap)
@@ -59,6 +65,12 @@ class LabelMetric(Metric):
     # How much each class counts. A metric that rests on classes with hardly any examples gets no interval.
     class_weights: Callable[[Counts], Floats | Flags] = lambda c: c.classes.support
     needs_positives: bool = False  # it means nothing where the positive class has no examples
+    # What each row adds to the sums that `compute` reads from `Counts.sums`.
+    per_row: Mapping[str, Callable[[Answers], Floats | Flags]] = field(default_factory=dict)
+    graded: bool = False  # its mistakes differ in size, so its interval allows for one more of the largest
+    # How a class is tested when this is the stated objective: on a metric of its own outcomes, on this metric over
+    # its rows, or by default on F1.
+    in_a_class: "ClassMetric | Literal['rows'] | None" = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,16 +81,9 @@ class ClassMetric(Metric):
     in_general: str = ""  # the question with no class in it, for the averages
     averages: tuple[str, ...] = ("macro", "micro", "weighted")
     in_every_class: bool = True  # not for one that uses TN, which is not kept class by class
+    parameters: Terms = field(default_factory=dict)
 
     def terms(self, o: Outcomes) -> Terms:
-        tp, fp, fn, tn, beta = o
-        return {
-            "TP": tp,
-            "FP": fp,
-            "FN": fn,
-            "TN": tn,
-            "β": beta,
-            "said": o.said,
-            "support": o.support,
-            "others": tn + fp,
-        }
+        """The numbers that `formula` and `reading` name."""
+        outcomes = {"TP": o.tp, "FP": o.fp, "FN": o.fn, "TN": o.tn}
+        return {**outcomes, **self.parameters, "said": o.predicted, "support": o.support, "others": o.tn + o.fp}

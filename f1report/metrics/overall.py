@@ -7,21 +7,26 @@ from f1report.metrics.averages import summed
 from f1report.metrics.counts import Counts, Share, divide
 from f1report.metrics.definition import LabelMetric, Terms
 from f1report.metrics.per_class import RECALL
-from f1report.tasks import Task
+from f1report.tasks import ENTITIES, LABEL_SETS, Task
+
+_ONE_LABEL = "does not apply to label sets or entities; try a macro or micro average"
+_LABEL_SETS = "applies only when a row has several labels"
 
 
 def _one_label(task: Task) -> bool:
-    return not task.multilabel
+    return task.kind.one_label
 
 
 def _agreement(c: Counts) -> Terms:
-    """Invalid answers stay in, as one extra answer."""
-    support, said, pairs = c.classes.support, c.classes.said, c.rows**2
+    """The terms that MCC and kappa share. Invalid answers stay in, as one extra answer."""
+    support = c.classes.support
+    predicted = c.classes.predicted
+    pairs = c.rows**2
     return {
         "accuracy": divide(c.exact, c.rows),
-        "chance": divide(c.total(support * said), pairs),
+        "chance": divide(c.total(support * predicted), pairs),
         "variety of truth": divide(pairs - c.total(support**2), pairs),
-        "variety of answers": divide(pairs - c.total(said**2), pairs),
+        "variety of answers": divide(pairs - c.total(predicted**2), pairs),
     }
 
 
@@ -58,6 +63,8 @@ ACCURACY = LabelMetric(
     compute=_exact,
     terms=_exact_terms,
     applies=_one_label,
+    needs=_ONE_LABEL,
+    in_a_class=RECALL,
     question="How often is the model right?",
     formula="{right answers} / {examples}",
     reading="It was right on {right answers} of {examples:example}.",
@@ -67,10 +74,12 @@ ACCURACY = LabelMetric(
 BALANCED_ACCURACY = LabelMetric(
     key="balanced_accuracy",
     title="balanced accuracy",
-    compute=lambda c: divide(summed(RECALL, c, c.held), c.total(c.held)),
-    terms=lambda c: {"sum of each class’s recall": summed(RECALL, c, c.held), "classes": c.total(c.held)},
-    class_weights=lambda c: c.held,
+    compute=lambda c: divide(summed(RECALL, c, c.present), c.total(c.present)),
+    terms=lambda c: {"sum of each class’s recall": summed(RECALL, c, c.present), "classes": c.total(c.present)},
+    class_weights=lambda c: c.present,
     applies=_one_label,
+    needs=_ONE_LABEL,
+    in_a_class=RECALL,
     question="How often would the model be right if every class were equally common?",
     formula="{sum of each class’s recall} / {classes}",
     reading="Averaged over {classes:class}, it finds {value} of a class’s examples.",
@@ -83,6 +92,7 @@ MCC = LabelMetric(
     compute=_mcc,
     terms=_agreement,
     applies=_one_label,
+    needs=_ONE_LABEL,
     range=(-1, 1),
     percent=False,
     question="How closely do the answers follow the truth, from 0 for guessing to 1 for perfect?",
@@ -99,6 +109,7 @@ KAPPA = LabelMetric(
     compute=_kappa,
     terms=_agreement,
     applies=_one_label,
+    needs=_ONE_LABEL,
     range=(-1, 1),
     percent=False,
     question="How much of the way from lucky guessing to perfect has the model come?",
@@ -115,6 +126,7 @@ ANSWERED = LabelMetric(
     compute=lambda c: Share(c.rows - _invalid(c), _invalid(c)),
     terms=lambda c: {"valid answers": c.rows - _invalid(c), "examples": c.rows},
     applies=_one_label,
+    needs=_ONE_LABEL,
     question="How often does the model answer with one of the classes?",
     formula="{valid answers} / {examples}",
     reading="It gave a valid answer for {valid answers} of {examples:example}. A blank or any other answer is wrong.",
@@ -126,7 +138,8 @@ SUBSET_ACCURACY = LabelMetric(
     title="subset accuracy",
     compute=_exact,
     terms=_exact_terms,
-    applies=lambda task: task.multilabel,
+    applies=lambda task: task.kind is LABEL_SETS,
+    needs=_LABEL_SETS,
     question="How often is the whole set of labels exactly right?",
     formula="{right answers} / {examples}",
     reading="Every label was right on {right answers} of {examples:example}.",
@@ -138,7 +151,8 @@ HAMMING_LOSS = LabelMetric(
     title="Hamming loss",
     compute=lambda c: Share(_wrong_labels(c), c.rows * len(c.task.classes) - _wrong_labels(c)),
     terms=lambda c: {"wrong decisions": _wrong_labels(c), "examples": c.rows, "labels": len(c.task.classes)},
-    applies=lambda task: task.multilabel,
+    applies=lambda task: task.kind is LABEL_SETS,
+    needs=_LABEL_SETS,
     higher_is_better=False,
     question="What share of the yes-or-no decisions, one for each label of each example, is wrong?",
     formula="{wrong decisions} / ({examples} × {labels})",
@@ -149,13 +163,42 @@ HAMMING_LOSS = LabelMetric(
 SAMPLES_F1 = LabelMetric(
     key="samples_f1",
     title="samples F1",
-    compute=lambda c: Share(c.row_f1, c.rows - c.row_f1),
-    terms=lambda c: {"sum of each example’s F1": c.row_f1, "examples": c.rows},
-    applies=lambda task: task.multilabel,
+    compute=lambda c: Share(c.sums["row_f1"], c.rows - c.sums["row_f1"]),
+    terms=lambda c: {"sum of each example’s F1": c.sums["row_f1"], "examples": c.rows},
+    applies=lambda task: task.kind is LABEL_SETS,
+    needs=_LABEL_SETS,
     question="For a typical example, how well do the given labels match the true ones?",
     formula="{sum of each example’s F1} / {examples}",
     reading="Worked out for each example alone and averaged over {examples:example}, F1 is {value}.",
     misleads="An example with no labels scores 0 even when the model rightly gives none, so many of those make it low.",
 )
 
-OVERALL_METRICS = (ACCURACY, BALANCED_ACCURACY, MCC, KAPPA, ANSWERED, SUBSET_ACCURACY, HAMMING_LOSS, SAMPLES_F1)
+SENTENCE_ACCURACY = LabelMetric(
+    key="sentence_accuracy",
+    title="sentence accuracy",
+    compute=_exact,
+    terms=lambda c: {"right sentences": c.exact, "sentences": c.rows},
+    applies=lambda task: task.kind is ENTITIES,
+    needs="applies only to entities",
+    question="How often is every entity of a sentence exactly right, with none added?",
+    formula="{right sentences} / {sentences}",
+    reading="It made no mistake in {right sentences} of {sentences:sentence}.",
+    misleads="A sentence with no entity is easy to get right, so many of those make it high.",
+)
+
+OVERALL_METRICS = (
+    ACCURACY,
+    BALANCED_ACCURACY,
+    MCC,
+    KAPPA,
+    ANSWERED,
+    SUBSET_ACCURACY,
+    HAMMING_LOSS,
+    SAMPLES_F1,
+    SENTENCE_ACCURACY,
+)
+
+
+def exact_match(task: Task) -> LabelMetric:
+    """The share of rows that are wholly right, under its name for this kind of task."""
+    return next(metric for metric in (ACCURACY, SUBSET_ACCURACY, SENTENCE_ACCURACY) if metric.applies(task))

@@ -46,26 +46,14 @@ F1 = ClassMetric(
     undefined="no examples, and never predicted",
 )
 
-FBETA = ClassMetric(
-    key="fbeta",
-    title="F-beta",
-    compute=lambda o: _f_score(o, o.beta),
-    applies=lambda task: task.beta is not None,
-    averages=("macro",),
-    question="How well is {label} found, when misses and false alarms have different prices?",
-    in_general="How well is a class found when misses and false alarms have different prices",
-    formula="((1 + {β}²) × {TP}) / ((1 + {β}²) × {TP} + {β}² × {FN} + {FP})",
-    reading="Beta is {β}, so each miss (there were {FN}) weighs {β}² times as much as a false alarm ({FP}).",
-    misleads="It is only as good as the choice of beta, and scores with different betas cannot be compared.",
-    undefined=F1.undefined,
-)
-
 SPECIFICITY = ClassMetric(
     key="specificity",
     title="specificity",
     compute=lambda o: Share(o.tn, o.fp),
     averages=(),
     in_every_class=False,
+    applies=lambda task: task.kind.has_true_negatives,
+    needs="counts true negatives, and entities have none",
     question="Of everything that is not {label}, how much does the model rightly pass over?",
     formula="{TN} / ({TN} + {FP})",
     reading="Of {others:other example}, it passed over {TN} and raised {FP:false alarm}.",
@@ -73,4 +61,22 @@ SPECIFICITY = ClassMetric(
     undefined="no examples of any other class",
 )
 
-CLASS_METRICS = (F1, PRECISION, RECALL, FBETA, SPECIFICITY)
+
+def fbeta(beta: float) -> ClassMetric:
+    """F-beta, in which a miss weighs beta² false alarms."""
+    return ClassMetric(
+        key="fbeta",
+        title="F-beta",
+        compute=lambda o: _f_score(o, beta),
+        parameters={"β": beta},
+        averages=("macro",),
+        question="How well is {label} found, when misses and false alarms have different prices?",
+        in_general="How well is a class found when misses and false alarms have different prices",
+        formula="((1 + {β}²) × {TP}) / ((1 + {β}²) × {TP} + {β}² × {FN} + {FP})",
+        reading="Beta is {β}, so each miss (there were {FN}) weighs {β}² times as much as a false alarm ({FP}).",
+        misleads="It is only as good as the choice of beta, and scores with different betas cannot be compared.",
+        undefined=F1.undefined,
+    )
+
+
+CLASS_METRICS = (F1, PRECISION, RECALL, SPECIFICITY)

@@ -9,20 +9,23 @@ import numpy as np
 from f1report.array_types import Floats
 from f1report.metrics.definition import Metric, Terms
 
+_TOP = 4  # examples at the head of the list, from which the precision above the first is judged
+
 
 class Ranking(NamedTuple):
     """Examples in steps from the highest score down. Ties share a step."""
 
-    inside: Floats  # examples of the class in each step
-    outside: Floats
+    positives: Floats  # examples of the class in each step
+    negatives: Floats
+    typical_weight: float = 1.0  # of a positive
 
 
 class Ranked(NamedTuple):
-    """A value, and how far one more example in each step would move it."""
+    """A value, and how far one more example of weight 1 in each step would move it."""
 
     value: float
-    per_inside: Floats
-    per_outside: Floats
+    per_positive: Floats
+    per_negative: Floats
     terms: Terms
     bias: float = 0.0  # how far a test set of this size is expected to overstate it
 
@@ -35,33 +38,42 @@ class RankingMetric(Metric):
 
 
 def _roc_auc(r: Ranking) -> Ranked | None:
-    inside, outside = r.inside.sum(), r.outside.sum()
-    if not inside or not outside:
+    """The Mann-Whitney statistic, whose influences are the placements of DeLong, DeLong and Clarke-Pearson (1988)."""
+    positives = r.positives.sum()
+    negatives = r.negatives.sum()
+    if not positives or not negatives:
         return None
-    beats = outside - np.cumsum(r.outside) + r.outside / 2
-    beaten_by = np.cumsum(r.inside) - r.inside / 2
-    in_order = (r.inside * beats).sum()
-    value = in_order / (inside * outside)
-    terms = {"pairs in the right order": in_order, "pairs": inside * outside}
-    return Ranked(value, (beats / outside - value) / inside, (beaten_by / inside - value) / outside, terms)
+    beats = negatives - np.cumsum(r.negatives) + r.negatives / 2
+    beaten_by = np.cumsum(r.positives) - r.positives / 2
+    in_order = (r.positives * beats).sum()
+    value = in_order / (positives * negatives)
+    terms = {"pairs in the right order": in_order, "pairs": positives * negatives}
+    return Ranked(value, (beats / negatives - value) / positives, (beaten_by / positives - value) / negatives, terms)
 
 
 def _average_precision(r: Ranking) -> Ranked | None:
-    inside = r.inside.sum()
-    if not inside:
+    """The mean over the positives of the precision at each one's step. The influences are its derivatives."""
+    positives = r.positives.sum()
+    if not positives:
         return None
-    found, said = np.cumsum(r.inside), np.cumsum(r.inside + r.outside)
-    precision = found / said
-    summed = (r.inside * precision).sum()
-    value = summed / inside
+    found = np.cumsum(r.positives)
+    flagged = np.cumsum(r.positives + r.negatives)
+    precision = found / flagged
+    summed = (r.positives * precision).sum()
+    value = summed / positives
     # An example changes the precision at its own step and at every step below it.
-    lifts, sinks = (np.cumsum((r.inside * part / said)[::-1])[::-1] for part in (1 - precision, precision))
-    terms = {"sum of the precision at each find": summed, "examples of the class": inside}
-    # Each find counts itself in its own precision. With nothing above it, the next few show what to expect.
-    at_top = (np.interp(4, said, found) - 1) / 3
-    others = np.where(said > 1, (found - 1) / np.maximum(said - 1, 1), at_top)
-    bias = value - (r.inside * others).sum() / inside
-    return Ranked(value, (precision - value + lifts) / inside, -sinks / inside, terms, bias)
+    lifts = np.cumsum((r.positives * (1 - precision) / flagged)[::-1])[::-1]
+    sinks = np.cumsum((r.positives * precision / flagged)[::-1])[::-1]
+    terms = {"sum of the precision at each find": summed, "examples of the class": positives}
+    others = _precision_of_others(found / r.typical_weight, flagged / r.typical_weight)
+    bias = value - (r.positives * others).sum() / positives
+    return Ranked(value, (precision - value + lifts) / positives, -sinks / positives, terms, bias)
+
+
+def _precision_of_others(found: Floats, flagged: Floats) -> Floats:
+    """The precision at each step without the find itself, which always counts as right and so flatters it."""
+    at_top = (np.interp(_TOP, flagged, found) - 1) / (_TOP - 1)
+    return np.clip(np.where(flagged > 1.5, (found - 1) / np.maximum(flagged - 1, 0.5), at_top), 0, 1)
 
 
 ROC_AUC = RankingMetric(

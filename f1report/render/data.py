@@ -1,50 +1,88 @@
-"""The JSON output."""
+"""The JSON output. Within a format version, keys are only ever added."""
 
 import json
 import math
 from collections.abc import Mapping
 from typing import Any
 
+from f1report.analysis.comparison import Comparison
 from f1report.analysis.evaluation import Evaluation
-from f1report.analysis.results import Comparison, Cut, Difference, Estimate, Example, ModelResult, Result, SegmentResult
+from f1report.analysis.results import (
+    Difference,
+    Estimate,
+    Example,
+    ModelResult,
+    OperatingPoint,
+    Replicate,
+    Result,
+    SegmentResult,
+    ThresholdAdvice,
+    as_count,
+)
+from f1report.analysis.trend import Series, Trend
+from f1report.analysis.weak_spots import WeakSpot
 from f1report.text import plain
-from f1report.version import VERSION
+from f1report.version import FORMAT_VERSION, VERSION
+from f1report.wording.findings import finding_sentences
+from f1report.wording.gates import gate_detail
+from f1report.wording.notes import notes
+from f1report.wording.verdict import verdict_text
 
-FORMAT_VERSION = 1
+Json = dict[str, Any]
 
 
 def to_json(e: Evaluation) -> bytes:
-    """A line for each top-level key, since indenting the rest would switch json to its slow encoder."""
+    """The file, with a line for each top-level key. Indenting the rest would switch json to its slow encoder."""
     lines = (
-        f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}' for key, value in to_dict(e).items()
+        f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False, check_circular=False)}'
+        for key, value in to_dict(e).items()
     )
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="replace")
 
 
-def to_dict(e: Evaluation) -> dict[str, Any]:
-    v = e.verdict
-    return {
+def to_dict(e: Evaluation) -> Json:
+    gates = [
+        {"rule": gate.text, "model": gate.model, "passed": gate.passed, "detail": plain(gate_detail(e, gate))}
+        for gate in e.gates
+    ]
+    standing = e.standing and {
+        "leader": e.standing.leader,
+        "close": list(e.standing.close),
+        "behind": list(e.standing.behind),
+    }
+    found = {
         "format_version": FORMAT_VERSION,
         "f1report": VERSION,
+        "meta": dict(e.cover.meta),
         "task": e.task.name,
         "classes": list(e.task.classes),
         "positive": e.positive,
         "excluded": e.excluded,
         "headline": e.headline.key,
         "segment_metric": e.segment_metric.key,
-        "verdict": plain(" ".join([v.headline, *v.reasons])),
-        "findings": [plain(finding.sentence) for finding in e.findings],
+        "decision": {"outcome": e.decision.outcome, "model": e.decision.model},
+        "verdict": plain(verdict_text(e)),
+        "findings": list(map(plain, finding_sentences(e))),
+        "summary": {model.name: _values(model.metrics) for model in e.models},
         "models": [_model(e, model) for model in e.models],
-        "comparisons": [_comparison(e, comparison) for comparison in e.comparisons],
-        "standing": e.standing
-        and {"leader": e.standing.leader, "close": list(e.standing.close), "behind": list(e.standing.behind)},
-        "gates": [gate._asdict() | {"detail": plain(gate.detail)} for gate in e.gates],
-        "notes": list(map(plain, e.notes)),
+        "comparisons": list(map(_comparison, e.comparisons)),
+        "standing": standing,
+        "gates": gates,
+        "notes": list(map(plain, notes(e))),
     }
+    if e.sought_weak_spots:
+        found["weak_spots"] = list(map(_weak_spot, e.weak_spots))
+    if e.trend is not None:
+        found |= _history(e.trend)
+    return found
 
 
 def _number(value: float) -> float | None:
     return None if math.isnan(value) else value
+
+
+def _values(metrics: Mapping[str, Estimate]) -> dict[str, float]:
+    return {key: estimate.value for key, estimate in metrics.items() if estimate.defined}
 
 
 def _estimate(estimate: Estimate) -> dict[str, float | None]:
@@ -52,11 +90,11 @@ def _estimate(estimate: Estimate) -> dict[str, float | None]:
     return {"value": _number(value), "low": _number(low), "high": _number(high)}
 
 
-def _estimates(metrics: Mapping[str, Estimate]) -> dict[str, Any]:
+def _estimates(metrics: Mapping[str, Estimate]) -> Json:
     return {key: _estimate(estimate) for key, estimate in metrics.items()}
 
 
-def _difference(difference: Difference) -> dict[str, Any]:
+def _difference(difference: Difference) -> Json:
     return {
         "metric": difference.metric.key,
         "difference": _estimate(difference.estimate),
@@ -65,34 +103,68 @@ def _difference(difference: Difference) -> dict[str, Any]:
     }
 
 
-def _result(result: Result) -> dict[str, Any]:
+def _result(result: Result) -> Json:
     classes = {
-        name: {"tp": c.tp, "fp": c.fp, "fn": c.fn, "tn": c.tn, "support": c.support, **_estimates(c.metrics)}
+        name: {"tp": c.tp, "fp": c.fp, "fn": c.fn, "tn": _number(c.tn), "support": as_count(c.support)}
+        | _estimates(c.metrics)
         for name, c in result.classes.items()
     }
     return {"rows": result.rows, "metrics": _estimates(result.metrics), "classes": classes}
 
 
-def _segment(segment: SegmentResult) -> dict[str, Any]:
-    return _result(segment) | {
-        "small": segment.small,
-        "against_rest": {"rest": _number(segment.rest), **_difference(segment.against_rest)},
-    }
+def _segment(segment: SegmentResult) -> Json:
+    against_rest = {"rest": _number(segment.rest), **_difference(segment.against_rest)}
+    return _result(segment) | {"small": segment.small, "against_rest": against_rest}
 
 
-def _model(e: Evaluation, model: ModelResult) -> dict[str, Any]:
+def _model(e: Evaluation, model: ModelResult) -> Json:
     names = [*e.task.classes, None, ""]
+    confusion = zip(*(model.confusion[column].tolist() for column in ("actual", "predicted", "count")), strict=True)
     found = {
         "name": model.name,
+        "test_set": model.test_set,
+        "has_skill": model.has_skill,
         **_result(model),
         "segments": {
-            column: {value: _segment(s) for value, s in values.items()} for column, values in model.segments.items()
+            column: {value: _segment(segment) for value, segment in segments.items()}
+            for column, segments in model.segments.items()
         },
         "confusion": [
-            {"actual": names[a], "predicted": names[p], "count": n} for a, p, n in model.confusion.to_numpy().tolist()
+            {"actual": names[actual], "predicted": names[predicted], "count": count}
+            for actual, predicted, count in confusion
         ],
         "do_nothing": [floor._asdict() for floor in model.do_nothing],
     }
+    if model.entity_mistakes:
+        found["entity_mistakes"] = model.entity_mistakes._asdict()
+    if model.extracted is not None:
+        found["extracted"] = model.extracted
+    if e.objective.target:
+        found["reaches_target"] = not model.misses_target
+    if model.mistakes:
+        found["examples"] = {"mistakes": _examples(model.mistakes), "broken": _examples(model.broken)}
+    return found | _replicates(model) | _of_scores(e, model)
+
+
+def _replicates(model: ModelResult) -> Json:
+    def entry(replicate: Replicate) -> Json:
+        return {"name": replicate.name, "rows": replicate.rows, "metrics": _estimates(replicate.metrics)}
+
+    found: Json = {}
+    for key, replicates, between in (
+        ("runs", model.runs, model.between_runs),
+        ("folds", model.folds, model.between_folds),
+    ):
+        if replicates:
+            found[key] = list(map(entry, replicates))
+            found[f"between_{key}"] = {
+                metric: {"mean": _number(spread.mean), "sd": _number(spread.sd)} for metric, spread in between.items()
+            }
+    return found
+
+
+def _of_scores(e: Evaluation, model: ModelResult) -> Json:
+    found: Json = {}
     if model.curves:
         found["curves"] = {
             "class": e.example_class,
@@ -101,35 +173,35 @@ def _model(e: Evaluation, model: ModelResult) -> dict[str, Any]:
         }
     if model.calibration:
         found["calibration"] = [one._asdict() for one in model.calibration]
-    if advice := model.threshold:
-        found["threshold"] = {
-            "metric": advice.metric,
-            "high_is_positive": advice.high_is_positive,
-            "in_use": _cut(advice.in_use),
-            "best": _cut(advice.best),
-            "cross_validated_gain": _difference(advice.gain),
-            "choices": list(map(_cut, advice.choices)),
-        }
-    if model.mistakes:
-        found["examples"] = {
-            "mistakes": list(map(_example, model.mistakes)),
-            "broken": list(map(_example, model.broken)),
-        }
+    if model.coverage:
+        found["coverage"] = [point._asdict() | {"accuracy": _estimate(point.accuracy)} for point in model.coverage]
+    if model.threshold:
+        found["threshold"] = _threshold(model.threshold)
     return found
 
 
-def _cut(cut: Cut) -> dict[str, Any]:
-    return {"threshold": cut.threshold, "tp": cut.tp, "fp": cut.fp, "fn": cut.fn} | {
-        key: _number(value) for key, value in cut.metrics.items()
+def _threshold(advice: ThresholdAdvice) -> Json:
+    return {
+        "metric": advice.metric,
+        "high_is_positive": advice.high_is_positive,
+        "in_use": _operating_point(advice.in_use),
+        "best": _operating_point(advice.best),
+        "cross_validated_gain": _difference(advice.gain),
+        "choices": list(map(_operating_point, advice.choices)),
     }
 
 
-def _example(example: Example) -> dict[str, Any]:
-    return example._asdict() | {"confidence": _number(example.confidence)}
+def _operating_point(point: OperatingPoint) -> Json:
+    metrics = {key: _number(value) for key, value in point.metrics.items()}
+    return {"threshold": point.threshold, "tp": point.tp, "fp": point.fp, "fn": point.fn, **metrics}
 
 
-def _comparison(e: Evaluation, c: Comparison) -> dict[str, Any]:
-    return {
+def _examples(examples: tuple[Example, ...]) -> list[Json]:
+    return [example._asdict() | {"confidence": _number(example.confidence)} for example in examples]
+
+
+def _comparison(c: Comparison) -> Json:
+    found = {
         "model": c.model,
         "baseline": c.baseline,
         "paired": c.paired,
@@ -137,9 +209,47 @@ def _comparison(e: Evaluation, c: Comparison) -> dict[str, Any]:
         "smallest_gap": _number(c.overall.smallest_gap),
         "fixed": c.fixed,
         "broken": c.broken,
-        "classes": {name: _difference(difference) for name, difference in c.classes.items()},
+        "classes": {name: _difference(test) for name, test in c.classes.items()},
         "segments": {
-            column: {value: _difference(d) for value, d in values.items()} for column, values in c.segments.items()
+            column: {value: _difference(test) for value, test in tests.items()} for column, tests in c.segments.items()
         },
         "answered": c.answered and _difference(c.answered),
     }
+    if c.precision and c.recall:
+        found |= {"precision": _difference(c.precision), "recall": _difference(c.recall)}
+    if c.doubt:
+        found["training_share"] = c.doubt.training_share
+    return found
+
+
+def _weak_spot(spot: WeakSpot) -> Json:
+    return {
+        "model": spot.model,
+        "against": spot.against,
+        "conditions": dict(spot.conditions),
+        "rows": spot.rows,
+        "difference": _estimate(spot.difference),
+    }
+
+
+def _history(trend: Trend) -> Json:
+    earlier = [
+        {
+            "label": report.label,
+            "meta": dict(report.meta),
+            "model": report.model,
+            "rows": report.rows,
+            "test_set": report.test_set,
+            "test_set_changed": position in trend.test_set_changes,
+            "headline": _estimate(trend.headline.values[position]),
+        }
+        for position, report in enumerate(trend.reports[:-1])
+    ]
+    classes = {name: _slide(series) for name, series in trend.classes.items() if series.slide}
+    return {"history": earlier, "slide": {"headline": _slide(trend.headline), "classes": classes}}
+
+
+def _slide(series: Series) -> Json | None:
+    if series.slide is None:
+        return None
+    return {"reports": series.slide.reports, "change": _estimate(series.slide.change)}

@@ -1,0 +1,77 @@
+"""Which differences count. The decision, the gate and every table's marks share these lists."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from f1report.analysis.comparison import Change, Comparison, Place, TradeOff
+from f1report.analysis.objective import Objective
+from f1report.analysis.results import Difference, ModelResult
+from f1report.tasks import Task
+
+_LEAST_POINTS = 0.001
+_LEAST_SHARE = 0.01  # of the baseline's distance from a perfect score
+
+
+def with_changes(
+    comparison: Comparison, task: Task, objective: Objective, old: ModelResult, new: ModelResult, strict: bool
+) -> Comparison:
+    """The comparison with its regressions, gains and trade-off. If `strict`, no gap is too small to matter."""
+    changes = [change for change in _tested(comparison, task, objective) if change.test.verdict != "unclear"]
+    changes.sort(key=lambda change: (change.place.kind != "overall", -change.size))
+    negligible = [change for change in changes if not strict and _is_negligible(change.test)]
+    counting = [change for change in changes if strict or not _is_negligible(change.test)]
+    return replace(
+        comparison,
+        regressions=tuple(change for change in counting if change.test.verdict == "worse"),
+        gains=tuple(change for change in counting if change.test.verdict == "better"),
+        negligible=tuple(negligible),
+        trade_off=_trade_off(task, counting, old, new),
+    )
+
+
+def _tested(comparison: Comparison, task: Task, objective: Objective) -> Iterator[Change]:
+    """Every test that bears on the decision, whatever its verdict."""
+    yield Change(Place(), comparison.overall)
+    yield from _class_tests(comparison, task, objective)
+    for column, values in comparison.segments.items():
+        for value, test in values.items():
+            yield Change(Place("segment", value, column), test)
+    if comparison.answered:
+        yield Change(Place("answered"), comparison.answered)
+
+
+def _class_tests(comparison: Comparison, task: Task, objective: Objective) -> Iterator[Change]:
+    tests = dict(comparison.classes)
+    if task.positive is not None:
+        if objective.stated:
+            return
+        positive = task.classes[task.positive]
+        for test in (comparison.precision, comparison.recall):
+            assert test is not None
+            yield Change(Place("class", positive), test)
+        # Of two classes, the other one's F1 is the same four counts over again.
+        if len(task.classes) == 2:
+            return
+        del tests[positive]
+    for name, test in tests.items():
+        yield Change(Place("class", name), test)
+
+
+def _is_negligible(test: Difference) -> bool:
+    gap = abs(test.estimate.value)
+    if test.metric.percent and gap >= _LEAST_POINTS:
+        return False
+    return gap < _LEAST_SHARE * abs(test.metric.perfect - test.old)
+
+
+def _trade_off(task: Task, changes: list[Change], old: ModelResult, new: ModelResult) -> TradeOff | None:
+    if task.positive is None:
+        return None
+    positive = Place("class", task.classes[task.positive])
+    if {change.test.verdict for change in changes if change.place == positive} != {"better", "worse"}:
+        return None
+    before = old.classes[positive.name]
+    after = new.classes[positive.name]
+    scale = after.support / before.support  # 1, unless the test sets differ
+    trade_off = TradeOff(after.fn - scale * before.fn, after.fp - scale * before.fp)
+    return trade_off if trade_off.more_misses * trade_off.more_false_alarms < 0 else None

@@ -1,0 +1,70 @@
+"""Intervals and paired tests for metrics of scores, from how far each row moves them (the delta method)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from f1report.analysis.inference.intervals import WilsonInterval, critical_z, few_units_factor, variance_interval
+from f1report.analysis.inference.significance import LARGEST_Z, PairedDifferences
+from f1report.analysis.patterns import sum_by
+from f1report.array_types import Floats
+from f1report.metrics.definition import Metric, Terms
+from f1report.predictions import FEWEST_GROUPS, Rows
+
+
+@dataclass(frozen=True)
+class InfluenceEstimate:
+    """A value with what its interval needs."""
+
+    value: float
+    variance: float
+    steps: tuple[float, float]  # how far one more example could move it down, and up
+    examples: float  # the effective number, of the scarcer kind
+    terms: Terms
+    excess: float = 0.0  # how much of it may be noise alone
+    bias: float = 0.0  # by which a test set of this size is expected to overstate it
+    influence: Floats | None = None  # of each row at weight 1, kept for comparing
+
+
+UNDEFINED = InfluenceEstimate(np.nan, np.nan, (np.nan, np.nan), 0, {})
+
+
+def influence_interval(metric: Metric, estimates: list[InfluenceEstimate]) -> WilsonInterval:
+    """The intervals of several values of one metric."""
+    columns = np.array([(e.value, e.variance, e.excess, e.bias, *e.steps) for e in estimates]).T
+    value, variance, excess, bias = columns[:4]
+    # What is left after the noise may itself be chance. Wilson's bound would never reach zero on its own.
+    all_noise = (excess > 0) & (value - excess < critical_z() * np.sqrt(variance))
+    biases = np.array([np.where(all_noise, value, excess + bias), bias])
+    return variance_interval(value, variance, biases, columns[4:], metric.range)
+
+
+def paired_influence(rows: Rows, old: InfluenceEstimate, new: InfluenceEstimate) -> PairedDifferences:
+    """One difference, with the variance of the difference of the influences. For ROC AUC this is DeLong's test.
+
+    With n examples of the scarcer kind, the variance gains gap² / n and the step is gap / n. That allowance for small
+    samples is tuned in tests/simulation.
+    """
+    error = step = np.nan
+    if old.influence is not None and new.influence is not None:
+        gap = abs(new.value - old.value)
+        examples = min(old.examples, new.examples)
+        error = np.sqrt(variance_of(rows, new.influence - old.influence) + gap**2 / examples)
+        step = gap / examples + max(old.excess, new.excess)
+    alike = error == 0
+    if alike:
+        error = step = max(old.steps)
+    max_z = 0.0 if np.isnan(error) else LARGEST_Z
+    return PairedDifferences(*(np.array([one]) for one in (old.value, new.value, error, step, max_z, alike)))
+
+
+def variance_of(rows: Rows, influence: Floats) -> float:
+    """Σ (weight × influence)² over the examples, or over the groups' sums. NaN with too few groups."""
+    per_example = influence if rows.weights is None else influence * rows.weights
+    per_row = per_example if rows.counts is None else per_example * rows.counts
+    if rows.groups is None:
+        return float((per_row * per_example).sum())
+    groups = np.count_nonzero(np.bincount(rows.groups))
+    if groups < FEWEST_GROUPS:
+        return np.nan
+    return float((sum_by(rows.groups, per_row) ** 2).sum() * few_units_factor(np.asarray(groups, np.float64)))

@@ -1,0 +1,89 @@
+"""The paired test of a label metric, from what each unit contributes to the difference."""
+
+import numpy as np
+
+from f1report.analysis.inference.jackknife import Jackknife, jackknife_variance
+from f1report.analysis.inference.significance import PairedDifferences, z_score
+from f1report.analysis.patterns import sum_by
+from f1report.analysis.tally import Tally, outcomes_of
+from f1report.array_types import Floats, Ints
+from f1report.metrics.counts import divide, value_of
+from f1report.metrics.definition import ClassMetric, LabelMetric
+from f1report.predictions import FEWEST_GROUPS
+
+
+class PairedTest:
+    """The two models of a tally: first the old, then the new.
+
+    The variance is the larger of two. One is that of a permutation test that swaps the models' answers unit by unit:
+    Σ swap², where a swap is how far it moves the difference. The other is the jackknife's. Swapping alone understates
+    the noise when the models err in different ways, and the jackknife alone when a small class is all right or all
+    wrong. Taking the larger is this project's own.
+    """
+
+    def __init__(self, tally: Tally) -> None:
+        self.tally = tally
+        self.old = Jackknife(tally, 0)
+        self.new = Jackknife(tally, 1)
+        # If the models were alike, both would be near the middle, and any row's answers could be swapped.
+        self._middle = self.old.totals.plus(self.new.totals).times(0.5)
+        self._half_swap = self.new.amounts.plus(self.old.amounts.times(-1)).times(0.5)
+
+    def overall(self, metric: LabelMetric) -> PairedDifferences:
+        """The difference in each segment."""
+        t = self.tally
+        up, down = (value_of(metric.compute(t.varied(self._middle, self._half_swap.times(sign)))) for sign in (1, -1))
+        nothing_to_find = self.old.lacks_positives(metric)
+        return self._test(
+            old=np.where(nothing_to_find, np.nan, self.old.value(metric)),
+            new=np.where(nothing_to_find, np.nan, self.new.value(metric)),
+            swaps=up - down,
+            shifts=self.new.shifts(metric) - self.old.shifts(metric),
+            bins=t.unit_segment,
+            unit=np.arange(len(t.copies)),
+            one_row=self.old.probes.steps(metric).max(axis=0),
+        )
+
+    def per_class(self, metric: ClassMetric) -> PairedDifferences:
+        """The difference in each slot."""
+        t = self.tally
+        middle = self._middle.outcomes[:, t.cell_slot]
+        tables = (outcomes_of(t.added(middle, sign * self._half_swap.outcomes)) for sign in (1, -1))
+        up, down = (np.nan_to_num(metric.compute(table).value) for table in tables)
+        return self._test(
+            old=metric.compute(self.old.counts.classes).value,
+            new=metric.compute(self.new.counts.classes).value,
+            swaps=up - down,
+            shifts=self.new.class_shifts(metric) - self.old.class_shifts(metric),
+            bins=t.cell_slot,
+            unit=t.cell_unit,
+            one_row=divide(t.slot_heaviest, self.old.counts.classes.support),
+        )
+
+    def _test(
+        self, *, old: Floats, new: Floats, swaps: Floats, shifts: Floats, bins: Ints, unit: Ints, one_row: Floats
+    ) -> PairedDifferences:
+        """`swaps` and `shifts` are for each unit or cell, and `bins` says which value each belongs to."""
+        t = self.tally
+        size = len(old)
+        gap = np.abs(new - old)
+        copies = t.copies[unit]
+        swaps = np.abs(np.nan_to_num(swaps))
+        # The metric is not linear, so the swaps are scaled to be able to add up to the difference.
+        all_swaps = sum_by(bins, copies * swaps, size)
+        swaps = swaps * np.fmax(divide(gap, all_swaps), 1)[bins]
+        swap_variance = sum_by(bins, copies * swaps**2, size)
+        variance = np.maximum(swap_variance, jackknife_variance(shifts, bins, copies, size, t.grouped))
+
+        # The difference moves in steps of a typical row, or of the least group if none is smaller.
+        typical_step = divide(sum_by(bins, copies * swaps**3 / t.unit_examples[unit], size), swap_variance)
+        least_step = np.full(size, np.inf)
+        np.minimum.at(least_step, bins[swaps > 0], swaps[swaps > 0])
+
+        alike = swap_variance == 0
+        error = np.where(alike, one_row, np.sqrt(variance))
+        step = np.where(alike, one_row, np.maximum(typical_step, least_step))
+        if t.grouped:
+            error[sum_by(bins, copies, size) < FEWEST_GROUPS] = np.nan
+        max_z = z_score(np.fmax(all_swaps, gap), np.sqrt(swap_variance), step)
+        return PairedDifferences(old, new, error, step, np.where(np.isnan(gap + error), 0, max_z), alike)

@@ -1,0 +1,195 @@
+"""The differences between two trained models, and between two recipes from those of their runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from f1report.analysis.counting import tally
+from f1report.analysis.inference.chosen_cut import widened_differences
+from f1report.analysis.inference.influence import UNDEFINED, InfluenceEstimate, influence_interval, paired_influence
+from f1report.analysis.inference.paired import PairedTest
+from f1report.analysis.inference.significance import Differences, PairedDifferences, UnpairedDifferences
+from f1report.analysis.inference.training import AcrossFolds, across_runs
+from f1report.analysis.measuring import Run, regrouped, restricted
+from f1report.analysis.patterns import Patterns
+from f1report.array_types import Ints
+from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
+from f1report.metrics.ranking import RankingMetric
+from f1report.predictions import Rows, Segmentation
+
+_MOST_FOLDS = 10  # more are bundled, which leaves them as independent and makes each large enough to judge
+_TRUE_CLASS = "true class"
+
+
+class Question(NamedTuple):
+    """A metric, and where it is to be compared."""
+
+    metric: Metric
+    scope: Literal["overall", "classes", "segments"] = "overall"
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    """Two trained models. They are paired when they share their rows."""
+
+    old: Run
+    new: Run
+
+    @property
+    def paired(self) -> bool:
+        return self.old.table is self.new.table
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return self.old.table.of(self.old.position, self.new.position)
+
+    def differences(self, question: Question) -> Differences:
+        """One difference, or one for each class or segment."""
+        test = self._at_fixed_thresholds(question)
+        if not self._nearby or not isinstance(question.metric, LabelMetric | ClassMetric):
+            return test
+        looser, stricter = (match._at_fixed_thresholds(question) for match in self._nearby)
+        return widened_differences(test, looser, stricter, self._correlation_of_cuts)
+
+    def _at_fixed_thresholds(self, question: Question) -> Differences:
+        metric = question.metric
+        if isinstance(metric, ClassMetric):
+            return self._of_class_outcomes(metric)
+        if question.scope == "classes" and isinstance(metric, RankingMetric):
+            return self._of_class_rankings(metric)
+        if question.scope == "classes":
+            return self._by_true_class._at_fixed_thresholds(Question(metric, "segments", _TRUE_CLASS))
+        if isinstance(metric, LabelMetric):
+            return self._of_labels(metric, question.column)
+        old, new = (run.scores(question.column) for run in (self.old, self.new))
+        old_estimates, new_estimates = ([own.overall.get(metric.key, UNDEFINED) for own in side] for side in (old, new))
+        return self._of_influences(metric, [own.rows for own in old], old_estimates, new_estimates)
+
+    def _of_labels(self, metric: LabelMetric, by: str | None) -> Differences:
+        if self.paired:
+            return self._paired_test(by).overall(metric)
+        old, new = (run.jackknife(by) for run in (self.old, self.new))
+        if by is None:
+            return UnpairedDifferences(old.interval(metric), new.interval(metric))
+        return UnpairedDifferences(old.interval_to_test(metric), new.interval_to_test(metric))
+
+    def _of_class_outcomes(self, metric: ClassMetric) -> Differences:
+        classes = np.arange(len(self.old.task.classes))
+        if self.paired:
+            return self._paired_test(None).per_class(metric)[classes]
+        sides = (run.jackknife(None) for run in (self.old, self.new))
+        old, new = (side.class_interval(metric).withheld(~side.counts.present)[classes] for side in sides)
+        return UnpairedDifferences(old, new)
+
+    def _of_class_rankings(self, metric: RankingMetric) -> Differences:
+        def estimates(run: Run) -> list[InfluenceEstimate]:
+            scored = run.scoring.scores.labels
+            labels = range(len(run.task.classes))
+            return [run.scoring.rank_class(label)[metric.key] if label in scored else UNDEFINED for label in labels]
+
+        rows = [self.old.model.rows] * len(self.old.task.classes)
+        return self._of_influences(metric, rows, estimates(self.old), estimates(self.new))
+
+    def _of_influences(
+        self, metric: Metric, rows: list[Rows], old: list[InfluenceEstimate], new: list[InfluenceEstimate]
+    ) -> Differences:
+        if self.paired:
+            return PairedDifferences.joined(list(map(paired_influence, rows, old, new)))
+        return UnpairedDifferences(influence_interval(metric, old), influence_interval(metric, new))
+
+    def _paired_test(self, by: str | None) -> PairedTest:
+        if by not in self._paired_tests:
+            patterns = self.patterns if by is None else self.old.table.of(self.old.position, self.new.position, by=by)
+            self._paired_tests[by] = PairedTest(tally(self.old.task, patterns, self.old.objective.row_sums))
+        return self._paired_tests[by]
+
+    @cached_property
+    def _paired_tests(self) -> dict[str | None, PairedTest]:
+        return {}
+
+    @cached_property
+    def _by_true_class(self) -> "Match":
+        def by_class(runs: list[Run]) -> list[Run]:
+            return regrouped(runs, {_TRUE_CLASS: Segmentation(runs[0].model.rows.y_true, runs[0].task.classes)})
+
+        return Match(*(by_class([self.old, self.new]) if self.paired else by_class([self.old]) + by_class([self.new])))
+
+    @cached_property
+    def _nearby(self) -> list["Match"]:
+        return list(map(Match, self.old.nearby, self.new.nearby))
+
+    @cached_property
+    def _correlation_of_cuts(self) -> float:
+        old, new = self.old.decided.chosen, self.new.decided.chosen
+        return old.correlation(new, self.old.model.rows) if old and new and self.paired else 0.0
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Two models, each given as its runs."""
+
+    old: Sequence[Run]
+    new: Sequence[Run]
+
+    @property
+    def paired(self) -> bool:
+        return self.matches[0].paired
+
+    @property
+    def has_runs(self) -> bool:
+        return len(self.matches) > 1
+
+    @property
+    def covers_training(self) -> bool:
+        return self.has_runs or bool(self._foldings)
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        """Every run against one of the other side. All pairs would say little more, at the square of the cost."""
+        count = max(len(self.old), len(self.new))
+        return [Match(self.old[i % len(self.old)], self.new[i % len(self.new)]) for i in range(count)]
+
+    def differences(self, question: Question) -> Differences:
+        """The differences, allowing for the luck of training where runs or folds show it."""
+        crossed = [match.differences(question) for match in self.matches]
+        if self.has_runs:
+            within_old, within_new = ([_paired(match, question) for match in side] for side in self._neighbours)
+            return across_runs(crossed, within_old, within_new)
+        if self._foldings:
+            return AcrossFolds.of(crossed[0], [[fold.differences(question) for fold in own] for own in self._foldings])
+        return crossed[0]
+
+    @cached_property
+    def _neighbours(self) -> tuple[list[Match], list[Match]]:
+        """On each side, every run against the next."""
+
+        def ring(runs: Sequence[Run]) -> list[Match]:
+            return list(map(Match, runs, [*runs[1:], runs[0]])) if len(runs) > 1 else []
+
+        return ring(self.old), ring(self.new)
+
+    @cached_property
+    def _foldings(self) -> list[list[Match]]:
+        """The two models on each fold, once for each way in which they were folded."""
+        if not self.paired:
+            return []
+        runs = [self.old[0], self.new[0]]
+        foldings: list[Ints] = []
+        for run in runs:
+            folds = run.model.folds
+            if folds is not None and not any(np.array_equal(folds.codes, known) for known in foldings):
+                foldings.append(folds.codes)
+        bundled = [codes % _MOST_FOLDS for codes in foldings if codes.min() < codes.max()]
+        return [
+            [Match(*restricted(runs, np.flatnonzero(codes == fold))) for fold in np.unique(codes)] for codes in bundled
+        ]
+
+
+def _paired(match: Match, question: Question) -> PairedDifferences:
+    differences = match.differences(question)
+    assert isinstance(differences, PairedDifferences), "the runs of a model share their rows"
+    return differences

@@ -1,0 +1,109 @@
+"""What the user wants of a model: the metric that leads the report, and any operating point."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from f1report.analysis.tally import RowSums
+from f1report.errors import InputError
+from f1report.metrics import class_metrics_for, find_metric, metrics_for, unmet_need
+from f1report.metrics.costs import Costs, parse_costs
+from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
+from f1report.options import Options
+from f1report.tasks import Task
+from f1report.text import listing, quoted
+
+# With one quantity held at its target, models are compared on the other.
+_COMPARED_AT = {"recall": "precision", "precision": "recall", "flagged": "recall"}
+
+
+class Target(NamedTuple):
+    """The operating point of --at."""
+
+    quantity: Literal["recall", "precision", "flagged"]
+    value: float
+    label: str  # the positive class
+    is_count: bool = False  # `flagged=100`, as against a share
+
+
+@dataclass(frozen=True)
+class Objective:
+    metrics: dict[str, Metric]  # every metric of this run, with its parameters filled in
+    headline: Metric
+    main_f1: LabelMetric  # of the positive class, else the kind of task's average
+    label_metrics: tuple[LabelMetric, ...]  # those of `metrics` that apply to the task
+    class_metrics: tuple[ClassMetric, ...]  # those that every class has
+    top_k: tuple[int, ...] = ()
+    stated: bool = False  # by --metric, --cost or --at, which settles the trade between misses and false alarms
+    costs: Costs | None = None
+    target: Target | None = None
+
+    @property
+    def segment_metric(self) -> LabelMetric:
+        """The metric that sets a segment against the rest: the headline, unless that needs scores."""
+        return self.headline if isinstance(self.headline, LabelMetric) else self.main_f1
+
+    @cached_property
+    def row_sums(self) -> RowSums:
+        """What the metrics add up over rows."""
+        return {name: of for metric in self.label_metrics for name, of in metric.per_row.items()}
+
+    def label_metric(self, key: str) -> LabelMetric:
+        metric = self.metrics[key]
+        assert isinstance(metric, LabelMetric)
+        return metric
+
+
+def objective_of(task: Task, options: Options) -> Objective:
+    """The objective that the options state, else F1 or the kind of task's own headline."""
+    costs = parse_costs(options.cost, options.currency, task) if options.cost else None
+    target = _parse_target(options.at, task) if options.at else None
+    top_k = tuple(sorted(set(options.top_k)))
+    if top_k and not task.kind.one_label:
+        raise InputError("--top-k needs one true class an example, so it does not apply to label sets or entities.")
+    metrics = metrics_for(task, options.beta, top_k, costs)
+    main_f1 = metrics["f1" if task.positive is not None else f"{task.kind.average}_f1"]
+    assert isinstance(main_f1, LabelMetric)
+
+    stated = options.metric or (costs and "cost") or (target and _COMPARED_AT[target.quantity])
+    headline = find_metric(metrics, stated or task.kind.headline or main_f1.key, "--metric")
+    if not headline.applies(task):
+        raise InputError(f"--metric {unmet_need(task, headline)}")
+    return Objective(
+        metrics=metrics,
+        headline=headline,
+        main_f1=main_f1,
+        label_metrics=tuple(m for m in metrics.values() if isinstance(m, LabelMetric) and m.applies(task)),
+        class_metrics=tuple(m for m in class_metrics_for(options.beta) if m.in_every_class and m.applies(task)),
+        top_k=top_k,
+        stated=bool(stated),
+        costs=costs,
+        target=target,
+    )
+
+
+def _parse_target(text: str, task: Task) -> Target:
+    name, _, amount = (part.strip().lower() for part in text.partition("="))
+    quantities: dict[str, Literal["recall", "precision", "flagged"]]
+    quantities = {"recall": "recall", "precision": "precision", "flagged": "flagged"}
+    if name not in quantities:
+        raise InputError(
+            f"--at {quoted(text)} is no target. Write recall=0.9, precision=0.95, flagged=100 or flagged=1%."
+        )
+    if not task.kind.one_label:
+        raise InputError("--at moves one threshold, so it does not apply to label sets or entities.")
+    if task.positive is None:
+        classes = listing(map(quoted, task.classes))
+        raise InputError(f"--at {quoted(text)} is about one class: choose among {classes} with --positive.")
+    try:
+        value = float(amount.removesuffix("%")) / (100 if amount.endswith("%") else 1)
+    except ValueError:
+        value = math.nan
+    if name == "flagged" and not amount.endswith("%"):
+        if not (value >= 1 and value.is_integer()):
+            raise InputError(f"--at {quoted(text)}: give a whole number of examples, or a share such as flagged=1%.")
+        return Target("flagged", value, task.classes[task.positive], is_count=True)
+    if not 0 < value <= 1:
+        raise InputError(f"--at {quoted(text)}: the target must be above 0 and at most 1, or 100%. Write 0.9 or 90%.")
+    return Target(quantities[name], value, task.classes[task.positive])

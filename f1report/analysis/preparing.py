@@ -1,0 +1,70 @@
+"""From what was read to each model's runs, with their rows in order and their predictions settled."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from f1report.analysis.measuring import Run, measure
+from f1report.analysis.objective import Objective
+from f1report.analysis.predicting import Decided, decide_answers
+from f1report.analysis.row_order import in_fixed_order
+from f1report.errors import InputError
+from f1report.metrics import unmet_need
+from f1report.predictions import Model, Predictions
+from f1report.tasks import Task
+from f1report.text import quoted
+
+
+def prepare(
+    predictions: Predictions, objective: Objective, thresholds: Mapping[str, float]
+) -> tuple[Task, dict[str, list[Run]]]:
+    """The task, with any label sets that thresholds made, and each model's runs by its name, in the order given."""
+    task = predictions.task
+    test_sets: list[list[Decided]] = []
+    for rows in dict.fromkeys(model.rows for model in predictions.models):
+        sharing = _with_tidy_weights([model for model in predictions.models if model.rows is rows])
+        test_sets.append([])
+        for model in in_fixed_order(sharing):
+            task, decided = decide_answers(task, model, thresholds.get(model.name), objective.target)
+            _check_top_k(task, objective, decided.model)
+            test_sets[-1].append(decided)
+
+    recipes: dict[str, list[Run]] = {model.name: [] for model in predictions.models}
+    for run in (run for decided in test_sets for run in measure(task, objective, decided)):
+        if objective.headline.key not in run.result.metrics:
+            raise InputError(f"{quoted(run.model.name)}: --metric {unmet_need(task, objective.headline)}")
+        recipes[run.model.name].append(run)
+    return task, recipes
+
+
+def _with_tidy_weights(models: Sequence[Model]) -> list[Model]:
+    """The models with their weights scaled up to average 1 if they are smaller, so that counts can be read.
+
+    Weights that are all alike say nothing, and are dropped.
+    """
+    rows = models[0].rows
+    weights = rows.weights
+    if weights is None:
+        return list(models)
+    mean = rows.mass.sum() / rows.examples.sum()
+    if weights.min() == weights.max():
+        rows = replace(rows, weights=None)
+    elif mean < 1:
+        rows = replace(rows, weights=weights / float(f"{mean:.12g}"))  # the last digits depend on the row order
+    return [replace(model, rows=rows) for model in models]
+
+
+def _check_top_k(task: Task, objective: Objective, model: Model) -> None:
+    if not objective.top_k:
+        return
+    scores = model.scores
+    if scores is not None and scores.ranked is not None:
+        if objective.top_k[-1] > len(scores.ranked):
+            raise InputError(
+                f"--top-k {objective.top_k[-1]} is more than the {len(scores.ranked)} labels that "
+                f"{quoted(model.name)} ranks for an example."
+            )
+    elif scores is None or not set(scores.labels) >= set(range(len(task.classes))):
+        raise InputError(
+            f"{quoted(model.name)}: --top-k needs a score for each class in every row, or ranked labels, best first. "
+            "Name the scores with --score."
+        )

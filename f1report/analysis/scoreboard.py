@@ -1,0 +1,87 @@
+"""Every model's results and comparisons: the evidence that the gates and the decision are drawn from."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from f1report.analysis.comparison import Comparison, Standing
+from f1report.analysis.objective import Objective
+from f1report.analysis.results import ClassResult, Estimate, ModelResult, Result
+from f1report.metrics.definition import LabelMetric, Metric
+from f1report.tasks import Task
+
+_TELLING_MISSES = 5  # a model with a recall of 50% misses this many in a row 3% of the time
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    task: Task
+    objective: Objective
+    models: tuple[ModelResult, ...]  # in the order given
+    baseline: str  # or the only model
+    comparisons: tuple[Comparison, ...]
+    standing: Standing | None
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return self.objective.metrics
+
+    @property
+    def headline(self) -> Metric:
+        return self.objective.headline
+
+    @property
+    def segment_metric(self) -> LabelMetric:
+        return self.objective.segment_metric
+
+    @cached_property
+    def by_name(self) -> dict[str, ModelResult]:
+        return {model.name: model for model in self.models}
+
+    @cached_property
+    def comparison_of(self) -> dict[str, Comparison]:
+        return {comparison.model: comparison for comparison in self.comparisons}
+
+    def comparison(self, model: str) -> Comparison | None:
+        """The model against the baseline, or None for the baseline itself."""
+        return self.comparison_of.get(model)
+
+    @property
+    def judged(self) -> list[ModelResult]:
+        """The models that gates judge: all but the baseline, or the only one."""
+        return [model for model in self.models if model.name != self.baseline] or list(self.models)
+
+    def best_first(self, names: Iterable[str]) -> list[str]:
+        """The names by their models' headline, and then by name."""
+        return best_first({name: self.by_name[name].metrics[self.headline.key] for name in names}, self.headline)
+
+    @property
+    def positive(self) -> str | None:
+        return None if self.task.positive is None else self.task.classes[self.task.positive]
+
+    @property
+    def excluded(self) -> list[str]:
+        return [self.task.classes[code] for code in sorted(self.task.excluded)]
+
+
+def best_first(estimates: dict[str, Estimate], metric: Metric) -> list[str]:
+    """The names by their estimates, undefined ones last, and then by name."""
+
+    def rank(name: str) -> tuple[float, str]:
+        estimate = estimates[name]
+        return -metric.sign * estimate.value if estimate.defined else math.inf, name
+
+    return sorted(estimates, key=rank)
+
+
+def weakest_first(task: Task, result: Result) -> list[ClassResult]:
+    """The classes that enter averages: any never found, then the others by F1, and those too small to judge last."""
+    excluded = {task.classes[code] for code in task.excluded}
+    present = (c for c in result.classes.values() if c.support and c.name not in excluded)
+
+    def rank(c: ClassResult) -> tuple[bool, float, float]:
+        never_found = c.tp == 0 and c.examples >= _TELLING_MISSES
+        return c.too_few and not never_found, c.metrics["f1"].value, -c.support
+
+    return sorted(present, key=rank)

@@ -1,0 +1,125 @@
+"""One model's segments, each set against the rest."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from f1report.analysis.inference.intervals import WilsonInterval
+from f1report.analysis.inference.jackknife import FEWEST_PER_CLASS, FEWEST_ROWS, MOST_THIN, Jackknife
+from f1report.analysis.inference.significance import Differences, PendingTests, UnpairedDifferences, family_size
+from f1report.analysis.inference.training import mean_over_runs
+from f1report.analysis.measuring import Run
+from f1report.analysis.patterns import sum_by
+from f1report.analysis.pooling import mean_result
+from f1report.analysis.results import SegmentResult
+from f1report.array_types import Flags, Floats
+from f1report.metrics.counts import Counts, Share, divide, value_of
+from f1report.metrics.definition import LabelMetric
+from f1report.metrics.overall import exact_match
+from f1report.predictions import FEWEST_GROUPS
+
+
+def segment_results(runs: Sequence[Run]) -> dict[str, dict[str, SegmentResult]]:
+    """By column and value. All of a model's segments are one family of tests."""
+    objective = runs[0].objective
+    segmentations = runs[0].model.rows.segments
+    tests = {by: _against_rest(runs, by) for by in segmentations}
+    comparisons = family_size(list(tests.values()))
+    found: dict[str, dict[str, SegmentResult]] = {by: {} for by in segmentations}
+    for by, segmentation in segmentations.items():
+        each_run = zip(*(run.results(by) for run in runs), strict=True)
+        for value, results, test in zip(segmentation.values, each_run, tests[by].judged(comparisons), strict=True):
+            if results[0].rows:
+                found[by][value] = SegmentResult(**vars(mean_result(objective, results)), against_rest=test)
+    return found
+
+
+def _against_rest(runs: Sequence[Run], by: str) -> PendingTests:
+    metric = runs[0].objective.segment_metric
+    stand_in = exact_match(runs[0].task)
+    rests = [_Rest(run, by) for run in runs]
+
+    def differences(tested: LabelMetric) -> Differences:
+        each = []
+        for rest in rests:
+            # With nothing to find, accuracy would only say that the segment is easier.
+            own = rest.segments.interval(tested).withheld(rest.segments.lacks_positives(metric))
+            each.append(UnpairedDifferences(rest.interval(tested), own))
+        return each[0] if len(each) == 1 else mean_over_runs(each)
+
+    return PendingTests(metric, differences(metric), PendingTests(stand_in, differences(stand_in)))
+
+
+class _Rest:
+    """For each segment, all other rows.
+
+    Their value is exact: the whole test set's counts less the segment's, averaged over the segment's own classes so
+    that lacking a hard class is no merit. Their effective size is the whole's, scaled to what the rest keeps of the
+    examples that the metric rests on. A jackknife of each rest would cost segments × rows.
+    """
+
+    def __init__(self, run: Run, by: str) -> None:
+        self.run = run
+        self.by = by
+        self.whole = run.jackknife(None)
+        self.segments = run.jackknife(by)
+        own = self.segments.tally
+        segments_as_units = replace(
+            self.whole.tally,
+            cell_unit=own.slot_segment,
+            cell_slot=own.slot_label,
+            unit_segment=np.zeros(own.segments, np.int64),
+            copies=np.ones(own.segments),
+        )
+        taken_out = self.segments.totals.times(-1)
+        self.counts = segments_as_units.varied(self.whole.totals, taken_out, self.segments.counts.scored)
+        whole_examples = self.whole.tally.slot_examples
+        self._examples = np.concatenate([whole_examples, whole_examples[own.slot_label] - own.slot_examples])
+
+    def interval(self, metric: LabelMetric) -> WilsonInterval:
+        whole = self.whole.interval(metric)
+        value = value_of(metric.compute(self.counts))
+        kept = divide(_information(metric, self.counts), _information(metric, self.whole.counts))
+        size = whole.size * kept * self._evenness()
+        centre = value + (whole.centre - whole.value)
+        interval = WilsonInterval(value, centre, size, np.broadcast_to(whole.odds, size.shape), whole.range)
+        return interval.withheld(~(size > 0).all(axis=0) | self._too_few(metric))
+
+    def _evenness(self) -> Floats:
+        """What a row of the rest tells, against one of the whole: Kish's Σw / Σw² over its groups or weights."""
+        mass, squares = _moments(self.segments)
+        rest = divide(mass.sum() - mass, squares.sum() - squares)
+        return np.asarray(np.fmin(rest * squares.sum() / mass.sum(), 1))
+
+    def _too_few(self, metric: LabelMetric) -> Flags:
+        if isinstance(metric.compute(self.whole.counts), Share):
+            return np.zeros(self.segments.tally.segments, bool)
+        examples = self.segments.tally.segment_examples
+        weights = metric.class_weights(self.counts)
+        thin = self.counts.total(weights * (self._examples < FEWEST_PER_CLASS)) > MOST_THIN * self.counts.total(weights)
+        return np.asarray(thin | (examples.sum() - examples < FEWEST_ROWS) | (self._groups() < FEWEST_GROUPS))
+
+    def _groups(self) -> Floats | float:
+        """The number of groups with a row outside each segment."""
+        if not self.whole.tally.grouped:
+            return np.inf
+        pieces = self.run.table.of(by=self.by).frame[["segment", "group"]].drop_duplicates()
+        confined = pieces.drop_duplicates("group", keep=False)["segment"].to_numpy()
+        return np.asarray(self.whole.tally.units - sum_by(confined, None, self.segments.tally.segments))
+
+
+def _information(metric: LabelMetric, counts: Counts) -> Floats:
+    """What a metric's variance falls in proportion to: a share's trials, else (Σa)² / Σ(a² / n) for class weights a."""
+    result = metric.compute(counts)
+    if isinstance(result, Share):
+        return result.hits + result.misses
+    weights = metric.class_weights(counts).astype(np.float64)
+    return divide(counts.total(weights) ** 2, counts.total(np.nan_to_num(divide(weights**2, counts.classes.support))))
+
+
+def _moments(jackknife: Jackknife) -> tuple[Floats, Floats]:
+    """The sum of the units' sizes in each segment, and of their squares."""
+    tally = jackknife.tally
+    sizes = jackknife.amounts.sums[0]
+    return jackknife.counts.rows, sum_by(tally.unit_segment, tally.copies * sizes**2, tally.segments)

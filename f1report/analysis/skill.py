@@ -1,0 +1,109 @@
+"""Whether a model's answers have anything to do with the truth, and what one that knew nothing would score."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from f1report.analysis.inference.intervals import critical_z
+from f1report.analysis.inference.jackknife import FEWEST_ROWS
+from f1report.analysis.measuring import Run
+from f1report.analysis.results import ClassResult, DoNothing, Estimate, Result, Skill
+from f1report.analysis.tally import Amounts
+from f1report.metrics.counts import Answers, value_of
+from f1report.metrics.definition import LabelMetric
+from f1report.metrics.overall import ACCURACY
+
+# Chance, and the least that counts as skill. A range that starts at the first and ends under the second shows none.
+_MCC = (0.0, 0.1)
+_ROC_AUC = (0.5, 0.55)
+
+
+def skill_of(runs: Sequence[Run], result: Result) -> Skill:
+    task = runs[0].task
+    classes = list(result.classes.values())
+    if result.rows < FEWEST_ROWS:
+        return "too_few_rows"
+    if not task.kind.has_true_negatives:
+        return "skilled" if any(c.tp for c in classes) else "nothing_found"
+    if task.kind.one_label and sum(c.support > 0 for c in classes) < 2:
+        return "one_class"
+    if not isinstance(runs[0].objective.headline, LabelMetric) and "roc_auc" in result.metrics:
+        return "chance" if _is_chance(result.metrics["roc_auc"], *_ROC_AUC) else "skilled"
+    if all(_is_constant(run) for run in runs):
+        return "constant"
+    if task.kind.one_label:
+        return "chance" if _is_chance(result.metrics["mcc"], *_MCC) else "skilled"
+    z = critical_z(len(classes))
+    return "skilled" if any(_label_has_skill(c, result.rows, z) for c in classes) else "chance"
+
+
+def ranks_beyond_chance(result: Result) -> bool:
+    """Whether the scores sort the examples better than chance, whatever the answers do."""
+    roc_auc = result.metrics.get("roc_auc")
+    return roc_auc is not None and roc_auc.low > _ROC_AUC[0]
+
+
+def _is_chance(estimate: Estimate, chance: float, least_skill: float) -> bool:
+    return estimate.low <= chance and estimate.high < least_skill
+
+
+def _is_constant(run: Run) -> bool:
+    """Whether every row has the same answer, or none has a valid one."""
+    y_pred = run.patterns.frame["y_pred_0"]
+    return y_pred.nunique() == 1 or (run.task.kind.one_label and y_pred.min() >= run.task.invalid)
+
+
+def _label_has_skill(c: ClassResult, rows: int, z: float) -> bool:
+    """By the range of the label's own MCC, whose standard error is 1 / √n for a guess.
+
+    Of many labels, one would be beyond chance by luck, so that bound has the corrected `z`.
+    """
+    spread = (c.tp + c.fp) * (c.tp + c.fn) * (c.tn + c.fp) * (c.tn + c.fn)
+    if spread <= 0:
+        return False
+    mcc = (c.tp * c.tn - c.fp * c.fn) / math.sqrt(spread)
+    error = 1 / math.sqrt(rows)
+    return not _is_chance(Estimate(mcc, mcc - z * error, mcc + critical_z() * error), *_MCC)
+
+
+def do_nothing(run: Run) -> tuple[DoNothing, ...]:
+    """Accuracy is highest for the commonest class, and F1 for always saying yes. Entities have no such answer."""
+    task = run.task
+    f1 = run.objective.main_f1
+    if not task.kind.has_true_negatives:
+        return ()
+    if not task.kind.one_label:
+        return (_always(run, None, f1),)
+    commonest = int(run.jackknife(None).counts.classes.support.argmax())
+    for_f1 = commonest if task.positive is None else task.positive
+    return _always(run, commonest, ACCURACY), _always(run, for_f1, f1), *_constant_costs(run)
+
+
+def _always(run: Run, answer: int | None, metric: LabelMetric) -> DoNothing:
+    """The score of always giving one answer, or every label."""
+    jackknife = run.jackknife(None)
+    counts = jackknife.counts
+    given = counts.label != run.task.invalid if answer is None else counts.label == answer
+    support = counts.classes.support
+    outcomes = np.array([support * given, (counts.rows - support) * given, support * ~given])
+    sums = jackknife.totals.sums.copy()
+    sums[1] = counts.total(outcomes[0])  # the rows that are exactly right
+    value = value_of(metric.compute(jackknife.tally.counts(Amounts(outcomes, sums)))).item()
+    return DoNothing(None if answer is None else run.task.classes[answer], metric.key, value)
+
+
+def _constant_costs(run: Run) -> list[DoNothing]:
+    """What always giving one answer costs: the cheapest two among the commonest class and those that rules name."""
+    costs = run.objective.costs
+    if costs is None:
+        return []
+    classes = np.arange(len(run.task.classes))
+    support = run.jackknife(None).counts.classes.support[classes]
+    named = {code for mistake in costs.prices for code in mistake if code is not None}
+    commonest = np.argsort(-support, kind="stable")[:2].tolist()
+    found = []
+    for answer in sorted(named.union(commonest)):
+        cost = np.average(costs.of(Answers(classes, np.full_like(classes, answer), {})), weights=support)
+        found.append(DoNothing(run.task.classes[answer], "cost", float(cost)))
+    return sorted(found, key=lambda one: one.value)[:2]

@@ -1,0 +1,160 @@
+"""A model's facts, gathered from its runs: first those that the decision needs, then those that depend on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from f1report.analysis.confidence import automation, coverage
+from f1report.analysis.curves import calibration, curves
+from f1report.analysis.entity_mistakes import compare_entities
+from f1report.analysis.examples import wrong_rows
+from f1report.analysis.inference.training import between, widened_by_folds
+from f1report.analysis.measuring import Run, regrouped
+from f1report.analysis.pooling import mean_result, training_share
+from f1report.analysis.results import Between, Doubt, EntityMistakes, ModelResult, Replicate, as_count
+from f1report.analysis.scoreboard import best_first, weakest_first
+from f1report.analysis.segments import segment_results
+from f1report.analysis.skill import do_nothing, ranks_beyond_chance, skill_of
+from f1report.analysis.thresholds import threshold_advice
+from f1report.metrics.definition import Terms
+from f1report.metrics.ranking import RANKING_METRICS
+
+_FOLD = "fold"
+_MISLEADING_GAP = 0.02  # between a pooled ranking metric and its mean over the folds
+
+
+def summarise(runs: Sequence[Run]) -> ModelResult:
+    """The figures of a model, as means if it has several runs."""
+    typical = typical_run(runs)
+    results = [run.result for run in runs]
+    result = mean_result(typical.objective, results)
+    confusion, entity_mistakes = _mistakes(runs)
+    summary = ModelResult(
+        **vars(result),
+        name=typical.model.name,
+        segments=segment_results(runs),
+        confusion=confusion,
+        entity_mistakes=entity_mistakes,
+        do_nothing=do_nothing(typical),
+        test_set=typical.model.rows.fingerprint,
+        skill=skill_of(runs, result),
+        decided_by=typical.decided.by,
+        applied_threshold=typical.decided.threshold,
+        misses_target=typical.decided.chosen is not None and not typical.decided.chosen.reached,
+        extracted=typical.model.extracted,
+    )
+    summary = replace(summary, cut_at_fault=not summary.has_skill and ranks_beyond_chance(result))
+    if len(runs) > 1:
+        replicates = tuple(Replicate(run.model.run or "", run.result.rows, run.result.metrics) for run in runs)
+        summary = replace(
+            summary,
+            runs=replicates,
+            between_runs=_between(replicates, summary),
+            doubt=Doubt(training_share(typical.objective, results)),
+            typical_run=typical.model.run,
+        )
+    return _with_folds(summary, runs)
+
+
+def with_details(summary: ModelResult, runs: Sequence[Run], baseline: Run, example: int, examples: int) -> ModelResult:
+    """The summary with curves, thresholds and up to `examples` rows. `example` is the class that explanations use."""
+    run = typical_run(runs)
+    points = coverage(run.task, run.model)
+    summary = replace(
+        summary,
+        terms=_terms(runs, example),
+        curves=curves(run.scoring, example),
+        calibration=calibration(run.scoring),
+        coverage=points,
+        automation=automation(points, summary.rows),
+        threshold=threshold_advice(run.task, run.objective, run.model),
+    )
+    if not examples:
+        return summary
+    ranked = weakest_first(run.task, summary)
+    weakest = run.task.classes.index(ranked[0].name) if ranked else example
+    was_right = baseline.model.y_pred == baseline.model.rows.y_true if run.table is baseline.table else False
+    return replace(
+        summary,
+        invalid_predictions=run.model.invalid_predictions,
+        mistakes=wrong_rows(run.task, run.model, examples, weakest),
+        broken=wrong_rows(run.task, run.model, examples, weakest, among=was_right),
+    )
+
+
+def typical_run(runs: Sequence[Run]) -> Run:
+    """The run with the middle headline."""
+    headline = runs[0].objective.headline
+    by_name = {run.model.run or "": run for run in runs}
+    ranked = best_first({name: run.result.metrics[headline.key] for name, run in by_name.items()}, headline)
+    return by_name[ranked[len(ranked) // 2]]
+
+
+def _mistakes(runs: Sequence[Run]) -> tuple[pd.DataFrame, EntityMistakes | None]:
+    """The confusions, commonest first, and for entities the kinds of mistake."""
+    task = runs[0].task
+    kinds = None
+    if task.kind.one_label:
+        confusions = [run.confusion for run in runs]
+    elif task.sets is not None and task.sets.spans is not None:
+        each_run = [compare_entities(task, run.patterns) for run in runs]
+        confusions = [confusion for _, confusion in each_run]
+        kinds = EntityMistakes(*map(as_count, np.mean([own for own, _ in each_run], axis=0).tolist()))
+    else:
+        return pd.DataFrame(columns=["actual", "predicted", "count"], dtype=np.int64), None
+    counts = confusions[0] if len(runs) == 1 else pd.concat(confusions).groupby(level=[0, 1]).sum() / len(runs)
+    table = counts.rename_axis(["actual", "predicted"]).reset_index(name="count")
+    whole = ["actual", "predicted", "count"] if (table["count"] % 1 == 0).all() else ["actual", "predicted"]
+    table = table.astype(dict.fromkeys(whole, np.int64))
+    return table.sort_values("count", ascending=False, kind="stable"), kinds
+
+
+def _with_folds(summary: ModelResult, runs: Sequence[Run]) -> ModelResult:
+    folds = tuple(fold for run in runs for fold in _folds(run, is_repeated=len(runs) > 1))
+    if len(folds) < 2:
+        return summary
+    spreads = _between(folds, summary)
+    misleading = [
+        metric.key
+        for metric in RANKING_METRICS
+        if metric.key in spreads and spreads[metric.key].mean - summary.metrics[metric.key].value > _MISLEADING_GAP
+        if spreads[metric.key].mean > summary.metrics[metric.key].high
+    ]
+    metrics = dict(summary.metrics)
+    if len(runs) == 1:  # repeats show the luck of training themselves
+        for key, spread in spreads.items():
+            metrics[key] = widened_by_folds(runs[0].objective.metrics[key], metrics[key], spread, len(folds))
+    return replace(summary, metrics=metrics, folds=folds, between_folds=spreads, pooling_misleads=tuple(misleading))
+
+
+def _folds(run: Run, is_repeated: bool) -> list[Replicate]:
+    folds = run.model.folds
+    if folds is None:
+        return []
+    (folded,) = regrouped([run], {_FOLD: folds})
+    prefix = f"{run.model.run}/" if is_repeated else ""
+    results = zip(folds.values, folded.results(_FOLD), strict=True)
+    return [Replicate(prefix + name, result.rows, result.metrics) for name, result in results if result.rows]
+
+
+def _between(replicates: Sequence[Replicate], summary: ModelResult) -> dict[str, Between]:
+    keys = [key for key in summary.metrics if all(key in one.metrics for one in replicates)]
+    return {key: between([one.metrics[key] for one in replicates]) for key in keys}
+
+
+def _terms(runs: Sequence[Run], example: int) -> dict[str, Terms]:
+    """The numbers in each formula, as means over the runs. A ranking metric is worked through for the example class."""
+    each_run = []
+    for run in runs:
+        counts = run.jackknife(None).counts
+        (scores,) = run.scores(None)
+        terms = {metric.key: metric.terms(counts) for metric in run.objective.label_metrics}
+        terms |= {key: found.terms for key, found in (scores.overall | scores.per_class.get(example, {})).items()}
+        each_run.append(terms)
+
+    def mean(key: str, term: str) -> float:
+        return as_count(float(np.mean([own[key][term] for own in each_run if term in own.get(key, {})])))
+
+    return {key: {term: mean(key, term) for term in terms} for key, terms in each_run[0].items()}

@@ -1,0 +1,169 @@
+"""The price of each mistake, and the metric that averages it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from f1report import text
+from f1report.array_types import Floats
+from f1report.errors import InputError, choices
+from f1report.metrics.counts import Answers, Share
+from f1report.metrics.definition import LabelMetric
+from f1report.tasks import Task
+from f1report.text import listing, quoted
+
+Mistake = tuple[int | None, int | None]  # actual and predicted; None is any class
+DEFAULT_PRICE = 1.0
+_DEAREST_PRICE = 1e15
+
+
+@dataclass(frozen=True)
+class Costs:
+    """A rule for both classes wins over one for the actual class, which wins over one for the predicted class."""
+
+    classes: int
+    prices: dict[Mistake, float]
+    miss: float | None = None  # the prices of the positive class's two mistakes, where each has just one
+    false_alarm: float | None = None
+    currency: str = ""
+
+    def of(self, answers: Answers) -> Floats:
+        """What each answer costs. One that is no class costs as much as its row's dearest mistake, so it never pays."""
+        actual = answers.y_true
+        predicted = answers.y_pred
+        cost = np.full(len(actual), self.prices.get((None, None), DEFAULT_PRICE))
+        for (rule_actual, rule_predicted), price in self._least_specific_first:
+            applies = np.ones(len(actual), bool)
+            if rule_actual is not None:
+                applies &= actual == rule_actual
+            if rule_predicted is not None:
+                applies &= predicted == rule_predicted
+            cost[applies] = price
+        invalid = predicted >= self.classes
+        if invalid.any():
+            cost[invalid] = self.dearest[actual[invalid]]
+        return np.where(actual == predicted, 0.0, cost)
+
+    def price(self, actual: int, predicted: int) -> float:
+        return float(self.of(Answers(np.array([actual]), np.array([predicted]), {}))[0])
+
+    @cached_property
+    def dearest(self) -> Floats:
+        """For each actual class, the price of its dearest mistake."""
+        actual = np.arange(self.classes)
+        named = {predicted for _, predicted in self.prices if predicted is not None}
+        # All answers that no rule names cost the same. Two are tried, since one may be the right answer.
+        unnamed = [code for code in range(self.classes) if code not in named][:2]
+        each = [self.of(Answers(actual, np.full_like(actual, answer), {})) for answer in (*named, *unnamed)]
+        return np.asarray(np.max(each, axis=0)) if self.classes > 1 else np.array([max(self.prices.values())])
+
+    @cached_property
+    def _least_specific_first(self) -> list[tuple[Mistake, float]]:
+        return sorted(self.prices.items(), key=lambda rule: (rule[0][0] is not None, rule[0][1] is not None))
+
+
+def parse_costs(rules: Sequence[str], currency: str | None, task: Task) -> Costs:
+    """The prices of --cost."""
+    if not task.kind.one_label:
+        raise InputError("--cost prices one answer an example, so it does not apply to label sets or entities.")
+    prices: dict[Mistake, float] = {}
+    for rule in rules:
+        mistake, price = _parse_rule(rule, task)
+        if prices.setdefault(mistake, price) != price:
+            raise InputError(f"--cost {quoted(rule)} prices a mistake that another --cost has priced already.")
+    costs = Costs(len(task.classes), prices, currency=currency or "")
+    if not costs.dearest.any():
+        raise InputError("--cost makes every mistake free. Give at least one of them a price above 0.")
+    if task.positive is None:
+        return costs
+    others = np.delete(np.arange(len(task.classes)), task.positive)
+    positive = np.full_like(others, task.positive)
+    misses = set(costs.of(Answers(positive, others, {})).tolist())
+    false_alarms = set(costs.of(Answers(others, positive, {})).tolist())
+    if len(misses) != 1 or len(false_alarms) != 1:
+        return costs
+    return Costs(costs.classes, prices, misses.pop(), false_alarms.pop(), costs.currency)
+
+
+def _parse_rule(rule: str, task: Task) -> tuple[Mistake, float]:
+    name, equals, number = rule.rpartition("=")
+    name = name.strip()
+    if not equals:
+        raise _not_a_rule(rule)
+    try:
+        price = float(number)
+    except ValueError:
+        price = math.nan
+    if not 0 <= price <= _DEAREST_PRICE:
+        raise InputError(f"--cost {quoted(rule)}: the price must be a plain number, 0 or more, such as 400 or 2.5.")
+    if "->" in name:
+        return _parse_mistake(rule, name, task), price
+    kind = name.lower().replace("-", "_").replace(" ", "_")
+    if kind not in ("miss", "false_alarm"):
+        raise _not_a_rule(rule)
+    if task.positive is None:
+        classes = listing(map(quoted, task.classes))
+        raise InputError(f"--cost {quoted(rule)} is about one class: choose among {classes} with --positive.")
+    return ((task.positive, None) if kind == "miss" else (None, task.positive)), price
+
+
+def _parse_mistake(rule: str, name: str, task: Task) -> Mistake:
+    codes: dict[str, int | None] = {"*": None} | {label: code for code, label in enumerate(task.classes)}
+    pieces = name.split("->")
+    # A class's own name may hold an arrow.
+    splits = [("->".join(pieces[:at]).strip(), "->".join(pieces[at:]).strip()) for at in range(1, len(pieces))]
+    for actual, predicted in splits:
+        if actual in codes and predicted in codes:
+            if actual == predicted != "*":
+                raise InputError(f"--cost {quoted(rule)} prices a right answer, which costs nothing.")
+            return codes[actual], codes[predicted]
+    unknown = next(side for side in splits[0] if side not in codes)
+    raise InputError(
+        f"--cost {quoted(rule)}: {quoted(unknown)} is no class. {choices(unknown, task.classes, 'classes')}"
+    )
+
+
+def _not_a_rule(rule: str) -> InputError:
+    return InputError(
+        f"--cost {quoted(rule)} is not a price. Write it like miss=400, false_alarm=5 or 'refunds->billing=20', "
+        "with the quotes: a shell takes a bare > for a redirect."
+    )
+
+
+def money(currency: str, amount: float) -> str:
+    """An amount to about three digits: $8.03, 1,400 EUR."""
+    if math.isnan(amount):
+        return text.UNDEFINED
+    size = abs(amount)
+    places = 0 if size >= 100 or size == 0 else max(2, 2 - math.floor(math.log10(size)))
+    digits = f"{size:,.{min(places, 9)}f}"
+    sign = "−" if amount < 0 else ""
+    if not currency:
+        return f"{sign}{digits}"
+    unit = text.printable(currency, 20)
+    return f"{sign}{digits} {unit}" if unit.isalpha() else f"{sign}{unit}{digits}"
+
+
+def mean_cost(costs: Costs) -> LabelMetric:
+    """The mean cost of an example, as a share of the dearest mistake so that it has an interval like any other."""
+    dearest = float(costs.dearest.max())
+    return LabelMetric(
+        key="cost",
+        title="cost",
+        per_row={"cost": costs.of},
+        compute=lambda c: Share(c.sums["cost"] / dearest, c.rows - c.sums["cost"] / dearest, top=dearest),
+        terms=lambda c: {"cost of all mistakes": c.sums["cost"], "examples": c.rows},
+        graded=True,
+        in_a_class="rows",
+        higher_is_better=False,
+        range=(0, dearest),
+        percent=False,
+        format=partial(money, costs.currency),
+        question="What do the model’s mistakes cost, on average, for each example?",
+        formula="{cost of all mistakes} / {examples}",
+        reading="At the stated prices, its mistakes on {examples:example} average {value} each.",
+        misleads="It is only as good as the prices, and it moves with the mix of classes.",
+    )

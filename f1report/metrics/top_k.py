@@ -1,0 +1,37 @@
+"""Top-k accuracy: whether the right class is among a model's first few guesses."""
+
+import numpy as np
+
+from f1report.array_types import Floats, Ints
+from f1report.metrics.counts import Share
+from f1report.metrics.definition import LabelMetric
+from f1report.predictions import Scores
+
+
+def top_k_credit(k: int, y_true: Ints, scores: Scores) -> Floats:
+    """Each row's credit, from 0 to 1. Classes with tied scores share the places that are left among the first k."""
+    if scores.ranked is not None:
+        return np.asarray((scores.ranked[:k] == y_true).any(axis=0), np.float64)
+    assert scores.rank is not None
+    position = np.zeros(max(scores.labels) + 1, np.int64)
+    position[list(scores.labels)] = np.arange(len(scores.labels))
+    own = scores.rank[position[y_true], np.arange(len(y_true))]
+    above = (scores.rank > own).sum(axis=0)
+    tied = (scores.rank == own).sum(axis=0)
+    return np.asarray(np.clip((k - above) / tied, 0, 1))
+
+
+def top_k_accuracy(k: int) -> LabelMetric:
+    key = f"top_{k}_accuracy"
+    return LabelMetric(
+        key=key,
+        title=f"top-{k} accuracy",
+        per_row={key: lambda answers: answers.top_k[k]},
+        compute=lambda c: Share(c.sums[key], c.rows - c.sums[key]),
+        terms=lambda c: {"lists with the right class": c.sums[key], "examples": c.rows},
+        in_a_class="rows",
+        question=f"How often is the right class in the top {k} of the model’s guesses?",
+        formula="{lists with the right class} / {examples}",
+        reading=f"The right class was in its top {k} for {{lists with the right class}} of {{examples:example}}.",
+        misleads="It helps only if someone picks from the list, and with few classes any list holds the right one.",
+    )
