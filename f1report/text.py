@@ -6,11 +6,11 @@ escapes and styles the marked pieces in its own way.
 """
 
 import math
-import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from os.path import commonprefix
 
 _NAME_START = "\x02"
 _NAME_END = "\x03"
@@ -19,8 +19,10 @@ _TERM_KEY = "\x05"
 _TERM_END = "\x06"
 _NAME = re.compile("\x02([^\x02\x03]*)\x03")
 _TERM = re.compile("\x04([^\x04\x05]*)\x05([^\x04\x06]*)\x06")
-# Controls, line separators, direction overrides and code points that XML or UTF-8 cannot hold.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Controls, line separators, direction overrides and code points that XML, PDF or UTF-8 cannot hold.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+_CURRENCY_SIGN = re.compile("[A-Z]{0,3}.")
+_CURRENCY_WORD = re.compile("[A-Za-z]{1,20}")
 UNDEFINED = "undefined"
 LONGEST_NAME = 100  # characters, in a sentence
 
@@ -56,8 +58,8 @@ def shortened(names: Iterable[str], most: int) -> dict[str, str]:
 
 def _by_their_difference(names: list[str], most: int) -> dict[str, str]:
     """Each name as a little of the start that all share, and then the stretch in which they differ."""
-    start = len(os.path.commonprefix(names))
-    shared_end = len(os.path.commonprefix([name[start:][::-1] for name in names]))
+    start = len(commonprefix(names))
+    shared_end = len(commonprefix([name[start:][::-1] for name in names]))
     head = most // 4
     context = most // 6
     start = max(start - context, 0)
@@ -78,6 +80,11 @@ def display_width(text: str) -> int:
     """The room that a text takes, in widths of a Latin letter."""
     spacing = [character for character in text if not unicodedata.combining(character)]
     return len(spacing) + sum(unicodedata.east_asian_width(character) in "WF" for character in spacing)
+
+
+def is_right_to_left(text: str) -> bool:
+    """Whether any of a text runs from right to left, and so may reorder what stands around it."""
+    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 
 def quoted(text: str, most: int = LONGEST_NAME) -> str:
@@ -109,6 +116,11 @@ def unlinked(sentence: str) -> str:
     return relink(sentence, lambda _, words: words)
 
 
+def pieces(sentence: str) -> list[tuple[str, bool]]:
+    """The sentence without marks, as pieces that each say whether they are a user's text."""
+    return [(piece, i % 2 == 1) for i, piece in enumerate(_NAME.split(unlinked(sentence)))]
+
+
 def restyle(
     sentence: str,
     ours: Callable[[str], str],
@@ -116,8 +128,8 @@ def restyle(
     link: Callable[[str, str], str] = lambda _, words: words,
 ) -> str:
     """The sentence with our words passed through one function, the user's through another, and metrics linked."""
-    pieces = _NAME.split(sentence)
-    return "".join(theirs(piece) if i % 2 else relink(ours(piece), link) for i, piece in enumerate(pieces))
+    parts = _NAME.split(sentence)
+    return "".join(theirs(part) if i % 2 else relink(ours(part), link) for i, part in enumerate(parts))
 
 
 def plain(sentence: str) -> str:
@@ -220,6 +232,25 @@ def signed(value: float, show: Callable[[float], str]) -> str:
 def number(value: float) -> str:
     """A count, or a sum that may not be whole."""
     return f"{value:,.0f}" if float(value).is_integer() else f"{value:,.3f}".rstrip("0").rstrip(".")
+
+
+def money(value: float, currency: str) -> str:
+    """`$4,100`, `0.35 EUR`, or a bare amount without a currency. Small amounts keep three significant digits."""
+    if math.isnan(value):
+        return UNDEFINED
+    size = abs(value)
+    amount = f"{size:,.0f}"
+    if size < 100 and not float(size).is_integer():
+        places = min(max(2, 2 - math.floor(math.log10(size))), 8)
+        whole, _, decimals = f"{size:.{places}f}".partition(".")
+        amount = f"{whole}.{decimals.rstrip('0').ljust(2, '0')}"
+    sign = "−" if value < 0 else ""
+    currency = currency.strip()
+    if not currency:
+        return f"{sign}{amount}"
+    if unicodedata.category(currency[-1]) == "Sc" and _CURRENCY_SIGN.fullmatch(currency):
+        return f"{sign}{currency}{amount}"
+    return f"{sign}{amount} {currency if _CURRENCY_WORD.fullmatch(currency) else quoted(currency, 20)}"
 
 
 def p_value(value: float) -> str:

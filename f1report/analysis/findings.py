@@ -1,151 +1,380 @@
-"""What to look at, most important first, worded once for every output."""
+"""What to look at, as facts. The first finding is the main risk: the worst thing known about the advised model."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from dataclasses import dataclass
+from typing import ClassVar
 
-from f1report.analysis.evaluation import Figures
-from f1report.analysis.regressions import regressions, segment_name
-from f1report.analysis.results import FEW_EXAMPLES, ClassResult, Finding, ModelResult, Result
-from f1report.metrics import METRICS
-from f1report.tasks import Task
-from f1report.text import agree, capital, class_name, listing, percent, plural, points, quoted
+from f1report.analysis.comparison import Change, Comparison, Place
+from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.gates import RuleGate
+from f1report.analysis.overview import Catch, Distances, catch, distances
+from f1report.analysis.results import (
+    FEW_EXAMPLES,
+    CalibrationBin,
+    ClassResult,
+    DoNothing,
+    EntityMistakes,
+    ModelResult,
+    SegmentResult,
+    ThresholdAdvice,
+)
+from f1report.analysis.scoreboard import weakest_first
+from f1report.analysis.trend import Series
+from f1report.analysis.weak_spots import WeakSpot
 
 MOST = 5
-_WORTH_A_MENTION = 0.01  # a smaller gain or gap may be real, but is not worth anyone's time
+_FALLS_IN_FULL = 2  # any further ones share a finding
+_SPOTS_IN_FULL = 2
+_TELLING_MISSES = 5  # fewer examples may all be missed by bad luck
+_NOTABLE_CALIBRATION_ERROR = 0.03
+_SECTIONS = {"overall": "models", "class": "classes", "segment": "segments", "answered": "mistakes"}
 
 
-def findings(figures: Figures) -> tuple[Finding, ...]:
-    kinds = (_no_skill, _worse, _weak_segments, _weakest, _threshold, _confusion, _miscalibrated, _too_few)
-    return tuple(islice(chain.from_iterable(kind(figures) for kind in kinds), MOST))
+class Finding:
+    """Something worth a sentence, with the section of the report that holds its evidence."""
+
+    where: ClassVar[str] = "mistakes"
+
+    @property
+    def section(self) -> str:
+        return self.where
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """The classes and segments that it names."""
+        return ()
 
 
-def weakest_first(task: Task, result: Result) -> list[ClassResult]:
-    """The classes that enter averages. Those too small to judge come last."""
-    excluded = {task.classes[code] for code in task.excluded}
-    held = (c for c in result.classes.values() if c.support and c.name not in excluded)
-    return sorted(held, key=lambda c: (c.too_few, c.metrics["f1"].value, -c.support))
+@dataclass(frozen=True)
+class AboutClasses(Finding):
+    where = "classes"
+    classes: tuple[ClassResult, ...]
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(Place("class", c.name) for c in self.classes[:3])
 
 
-def confusions(task: Task, model: ModelResult, most: int) -> list[str]:
-    sentences = []
-    for actual, predicted, count in model.mistaken.head(most).to_numpy().tolist():
-        label, other = task.classes[actual], task.answer_names[predicted]
-        fate = "got no answer" if predicted > task.invalid else "got an answer that is no class"
-        if predicted < task.invalid:
-            fate = f"{agree(count, 'was', 'were')} taken for {class_name(other)}"
-        share = percent(count / model.classes[label].support)
-        sentences.append(f"{plural(count, 'example')} of {class_name(label)} ({share}) {fate}.")
-    return sentences
+class Flawless(Finding):
+    """No mistake at all, which more often means leaked labels than a perfect model."""
 
 
-def calibration_sentence(figures: Figures, model: ModelResult) -> str:
-    """About the bin that adds most to the calibration error."""
-    worst = max(model.calibration, key=lambda b: (b.size >= FEW_EXAMPLES, b.size * abs(b.stated - b.happened)))
-    who, stated, happened = quoted(model.name), percent(worst.stated, 0), percent(worst.happened, 0)
-    if figures.task.multilabel:
-        return f"Of the labels that {who} rates {stated} likely, {happened} apply."
-    if figures.positive is not None and "roc_auc" in model.metrics:
-        return f"Of the examples that {who} rates {stated} likely to be {class_name(figures.positive)}, {happened} are."
-    return f"When {who} is {stated} sure of a class, that class is right {happened} of the time."
+class NeverFound(AboutClasses):
+    """Classes with enough examples to be sure that the model is blind to them."""
 
 
-def _who(figures: Figures) -> str:
-    return quoted(figures.focus_name) if figures.comparisons else "the model"
+@dataclass(frozen=True)
+class Weakest(AboutClasses):
+    tied: bool
+    smaller_are_weaker: bool  # some class that is too small to judge scores lower still
 
 
-def _no_skill(figures: Figures) -> Iterator[Finding]:
-    model, floor = figures.focus, figures.focus.do_nothing[-1]
-    f1, title = model.metrics[floor.metric].value, METRICS[floor.metric].title
-    unclear = all(model.metrics[one.metric].low <= one.value for one in model.do_nothing)
-    if model.wrong and floor.value > 0 and (f1 <= floor.value or unclear):
-        always = "giving every label" if floor.answer is None else f"always answering {class_name(floor.answer)}"
-        how = "lower" if f1 < floor.value else "no better" if f1 == floor.value else "not clearly better"
-        scores = f"{title} is {percent(f1)} against {percent(floor.value)}"
-        yield Finding(f"{capital(_who(figures))} scores {how} than {always}: {scores}.", "mistakes")
+@dataclass(frozen=True)
+class TooFew(AboutClasses):
+    macro_f1_without: float | None
 
 
-def _worse(figures: Figures) -> Iterator[Finding]:
-    if (comparison := figures.comparison(figures.focus_name)) is None:
-        return
-    drops = [drop for drop in regressions(figures, comparison) if drop.where != "overall"]
-    for drop in drops[:2]:
-        worse = f"{_who(figures)} is worse {drop.where}, by more than chance explains"
-        yield Finding(f"{worse}: {drop.change}.{drop.cause}", drop.section)
-    if rest := drops[2:]:
-        yield Finding(f"{_who(figures)} is also worse {listing((drop.where for drop in rest), 4)}.", rest[0].section)
+@dataclass(frozen=True)
+class NoBetterThanNothing(Finding):
+    floor: DoNothing
+    value: float  # the model's own, on the floor's metric
+    behind: bool
 
 
-def _weak_segments(figures: Figures) -> Iterator[Finding]:
-    weak = [
-        (segment_name(column, value), segment)
-        for column, values in figures.focus.segments.items()
-        for value, segment in values.items()
-        if segment.against_rest.verdict == "worse"
+@dataclass(frozen=True)
+class Falls(Finding):
+    """Where a candidate is worse than the baseline beyond chance: one place in full, or the remaining ones."""
+
+    comparison: Comparison
+    changes: tuple[Change, ...]
+    in_full: bool = True
+
+    @property
+    def section(self) -> str:
+        return _SECTIONS[self.changes[0].place.kind]
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(change.place for change in self.changes[:4] if change.place.name)
+
+
+@dataclass(frozen=True)
+class WeakSegment(Finding):
+    where = "segments"
+    place: Place
+    result: SegmentResult
+    others: int  # that also lag
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return (self.place,)
+
+
+@dataclass(frozen=True)
+class Spot(Finding):
+    where = "weak-spots"
+    spot: WeakSpot
+
+
+@dataclass(frozen=True)
+class Sliding(Finding):
+    """A class that has been getting worse over the earlier reports."""
+
+    where = "trend"
+    label: str
+    series: Series
+    others: int
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return (Place("class", self.label),)
+
+
+@dataclass(frozen=True)
+class MainMistake(Finding):
+    """Whether misses or false alarms of the positive class weigh more: by their cost if they have one."""
+
+    label: str
+    catch: Catch
+    is_misses: bool
+    share_of_cost: float | None
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return (Place("class", self.label),)
+
+
+@dataclass(frozen=True)
+class Confusion(Finding):
+    actual: int
+    predicted: int
+    count: float
+    tied: bool
+    names: tuple[str, ...]
+    share_of_cost: float | None = None  # when it was picked as the costliest, not the commonest
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(Place("class", name) for name in self.names)
+
+
+@dataclass(frozen=True)
+class GradeMisses(Finding):
+    distances: Distances
+
+
+@dataclass(frozen=True)
+class KindsOfMistake(Finding):
+    mistakes: EntityMistakes
+
+
+@dataclass(frozen=True)
+class BetterThreshold(Finding):
+    where = "thresholds"
+    advice: ThresholdAdvice
+
+
+class Miscalibrated(Finding):
+    where = "thresholds"
+
+
+def findings(e: Evaluation) -> list[Finding]:
+    """At most `MOST` findings, the worst first."""
+    alarming = [*_flawless(e), *_never_found(e)]
+    own_spots = [Spot(spot) for spot in e.weak_spots if spot.model == e.focus_name and spot.against == "rest"]
+    new_spots = [Spot(spot) for spot in e.weak_spots if spot.against == "baseline"]
+    others = [
+        *_no_better_than_nothing(e),
+        *_sliding(e),
+        *own_spots[:_SPOTS_IN_FULL],
+        *_weaknesses(e),
+        *_better_threshold(e),
+        *_kinds_of_mistake(e),
+        *_miscalibrated(e),
+        *_too_few(e),
     ]
-    if weak:
-        where, segment = max(weak, key=lambda found: abs(found[1].against_rest.estimate.value))
-        metric, others = segment.against_rest.metric, len(weak) - 1
-        also = f" {plural(others, 'other segment')} also {agree(others, 'lags', 'lag')}." if others else ""
-        values = f"{metric.show(segment.metrics[metric.key].value)}, against {metric.show(segment.rest)} elsewhere"
-        lagging = f"{capital(_who(figures))} does worse where {where}"
-        yield Finding(f"{lagging}: {metric.title} is {values}.{also}", "segments")
+    falls = [*_falls(e), *new_spots[:_SPOTS_IN_FULL]]
+    if e.focus_name != e.baseline:
+        return [*alarming, *falls, *others][:MOST]
+    # The falls are a rejected model's, so the kept model's own main risk goes before them.
+    own = [*alarming, *others]
+    return [*own[:1], *falls, *own[1:]][:MOST]
 
 
-def _weakest(figures: Figures) -> Iterator[Finding]:
-    ranked, who = weakest_first(figures.task, figures.focus), _who(figures)
-    c = ranked[0] if figures.positive is None else figures.focus.classes[figures.positive]
-    if not c.fp + c.fn:
+def named_places(e: Evaluation) -> list[Place]:
+    """The classes and segments that the decision, the failed gates and the findings name, in that order."""
+    places: list[Place] = []
+    if e.main_comparison is not None:
+        changes = (*e.main_comparison.regressions[:3], *e.main_comparison.gains[:3])
+        places += [change.place for change in changes]
+    for gate in e.gates:
+        if gate.model == e.decision.candidate and isinstance(gate, RuleGate):
+            places += [failure.place for failure in gate.failures[:3]]
+    for finding in findings(e):
+        places += finding.places
+    return [place for place in dict.fromkeys(places) if place.name]
+
+
+def least_calibrated(model: ModelResult) -> CalibrationBin:
+    """The bin that adds most to the calibration error, preferring those with enough examples."""
+    return max(model.calibration, key=lambda b: (b.size >= FEW_EXAMPLES, b.size * abs(b.stated - b.happened)))
+
+
+def _flawless(e: Evaluation) -> Iterator[Finding]:
+    if not e.focus.wrong and e.focus.skill == "skilled":
+        yield Flawless()
+
+
+def _is_never_found(c: ClassResult) -> bool:
+    return c.tp == 0 and c.examples >= _TELLING_MISSES
+
+
+def _never_found(e: Evaluation) -> Iterator[Finding]:
+    classes = tuple(filter(_is_never_found, weakest_first(e.task, e.focus)))
+    if classes:
+        yield NeverFound(classes)
+
+
+def _no_better_than_nothing(e: Evaluation) -> Iterator[Finding]:
+    floor = next((one for one in e.focus.do_nothing if one.metric == e.headline.key), None)
+    if floor is None or not e.focus.wrong or not e.focus.has_skill:
         return
-    label = class_name(c.name)
-    if figures.positive is not None:
-        yield Finding(_commoner_mistake(c, who), "mistakes")
+    value = e.focus.metrics[floor.metric].value
+    lead = e.headline.sign * (value - floor.value)
+    if lead <= 0 < floor.value:
+        yield NoBetterThanNothing(floor, value, behind=lead < 0)
+
+
+def _falls(e: Evaluation) -> Iterator[Finding]:
+    comparison = e.main_comparison
+    if comparison is None or comparison.mismatch:
         return
-    f1, scores = c.metrics["f1"].value, [other.metrics["f1"].value for other in ranked]
-    which = "among the weakest" if scores.count(f1) > 1 else "the weakest"
-    which += f" {figures.class_noun}" if scores.count(f1) == 1 and not label.startswith("class") else ""
-    which += " with enough examples to judge" if min(scores) < f1 else ""
-    misses, alarms = f"misses {c.fn:,} of its {plural(c.support, 'example')}", f"raises {plural(c.fp, 'false alarm')}"
-    cause = listing(kind for count, kind in sorted([(c.fn, misses), (c.fp, alarms)], reverse=True) if count)
-    yield Finding(f"{capital(label)} is {which}, with an F1 of {percent(f1)}: {who} {cause}.", "classes")
+    changes = tuple(change for change in comparison.regressions if change.place.kind != "overall")
+    for change in changes[:_FALLS_IN_FULL]:
+        yield Falls(comparison, (change,))
+    if len(changes) > _FALLS_IN_FULL:
+        yield Falls(comparison, changes[_FALLS_IN_FULL:], in_full=False)
 
 
-def _commoner_mistake(c: ClassResult, who: str) -> str:
-    label = class_name(c.name)
-    if c.fn > c.fp:
-        return f"Misses outnumber false alarms: {who} overlooks {percent(c.fn / c.support)} of the examples of {label}."
-    which = "False alarms outnumber misses" if c.fp > c.fn else "False alarms are as common as misses"
-    return f"{which}: when {who} says {label}, it is wrong {percent(c.fp / (c.tp + c.fp))} of the time."
+def _sliding(e: Evaluation) -> Iterator[Finding]:
+    if e.trend is not None and e.trend.sliding_classes:
+        steepest, *others = e.trend.sliding_classes
+        yield Sliding(steepest, e.trend.classes[steepest], len(others))
 
 
-def _threshold(figures: Figures) -> Iterator[Finding]:
-    advice = figures.focus.threshold
-    if advice and advice.gain.verdict == "better" and advice.gain.estimate.value >= _WORTH_A_MENTION:
-        instead = "" if advice.in_use.threshold is None else f" instead of {advice.in_use.threshold}"
-        gain = f"raise its {METRICS[advice.metric].title} by about {points(advice.gain.estimate.value)} points"
-        change = f"Letting {_who(figures)} decide at a score of {advice.best.threshold}{instead}"
-        yield Finding(f"{change} would {gain}, with no retraining.", "thresholds")
+def _weaknesses(e: Evaluation) -> list[Finding]:
+    """The weakest segment and the weakest class, with the lower score first."""
+    segment = _weak_segment(e)
+    weakest = _weakest(e)
+    found = [segment, *_costliest_confusion(e), weakest, _main_mistake(e)]
+    if segment and weakest and e.segment_metric.percent and e.segment_metric.higher_is_better:
+        segment_score = segment.result.metrics[e.segment_metric.key].value
+        if weakest.classes[0].metrics["f1"].value < segment_score:
+            found = [weakest, segment]
+    return [finding for finding in found if finding is not None]
 
 
-def _confusion(figures: Figures) -> Iterator[Finding]:
-    counts = figures.focus.mistaken["count"].head(2).tolist()
-    if figures.task.name == "multiclass" and counts and counts[0] > 1:
-        which = "One of the commonest mistakes" if counts[1:] == counts[:1] else "The commonest mistake"
-        yield Finding(f"{which}: {confusions(figures.task, figures.focus, 1)[0]}", "mistakes")
+def _weak_segment(e: Evaluation) -> WeakSegment | None:
+    lagging = {
+        Place("segment", value, column): segment
+        for column, segments in e.focus.segments.items()
+        for value, segment in segments.items()
+        if segment.against_rest.verdict == "worse"
+    }
+    if not lagging:
+        return None
+    worst = max(lagging, key=lambda place: abs(lagging[place].against_rest.estimate.value))
+    return WeakSegment(worst, lagging[worst], others=len(lagging) - 1)
 
 
-def _miscalibrated(figures: Figures) -> Iterator[Finding]:
-    if figures.focus.calibration and figures.focus.metrics["ece"].low > 3 * _WORTH_A_MENTION:
-        example = calibration_sentence(figures, figures.focus)
-        yield Finding(f"Probabilities cannot be taken at face value. {example}", "thresholds")
+def _weakest(e: Evaluation) -> Weakest | None:
+    ranked = weakest_first(e.task, e.focus)
+    if e.positive is not None or not ranked:
+        return None
+    weakest = ranked[0]
+    if _is_never_found(weakest) or not weakest.fp + weakest.fn:
+        return None
+    scores = [c.metrics["f1"].value for c in ranked]
+    return Weakest((weakest,), tied=scores.count(scores[0]) > 1, smaller_are_weaker=min(scores) < scores[0])
 
 
-def _too_few(figures: Figures) -> Iterator[Finding]:
-    if few := [c for c in figures.focus.classes.values() if c.too_few]:
-        names = capital(listing((class_name(c.name) for c in few), 3))
-        sentence = f"{names} {agree(len(few), 'has', 'have')} too few examples to judge (under {FEW_EXAMPLES})."
-        ranked = weakest_first(figures.task, figures.focus)
-        judged = [c.metrics["f1"].value for c in ranked if not c.too_few]
-        if figures.headline.key == "macro_f1" and 0 < len(judged) < len(ranked):
-            without = percent(sum(judged) / len(judged))
-            sentence += f" Without {agree(len(few), 'it', 'them')}, macro F1 would be {without}, and more certain."
-        yield Finding(sentence, "classes")
+def _main_mistake(e: Evaluation) -> MainMistake | None:
+    if e.positive is None or _is_never_found(e.focus.classes[e.positive]):
+        return None
+    counts = catch(e, e.focus)
+    if not counts.missed + counts.false_alarms:
+        return None
+    costs = e.objective.costs
+    if costs is not None and len(e.task.classes) == 2:
+        positive = e.task.classes.index(e.positive)
+        cost_of_misses = counts.missed * costs.price(positive, 1 - positive)
+        cost_of_alarms = counts.false_alarms * costs.price(1 - positive, positive)
+        if cost_of_misses + cost_of_alarms:
+            share = max(cost_of_misses, cost_of_alarms) / (cost_of_misses + cost_of_alarms)
+            return MainMistake(e.positive, counts, cost_of_misses > cost_of_alarms, share)
+    return MainMistake(e.positive, counts, counts.missed > counts.false_alarms, None)
+
+
+def _confusions(e: Evaluation) -> list[tuple[int, int, float]]:
+    """The advised model's mistakes as (actual, predicted, count), commonest first, if there are several classes."""
+    if e.task.name != "multiclass":
+        return []
+    mistaken = e.focus.mistaken
+    return list(
+        zip(mistaken["actual"].tolist(), mistaken["predicted"].tolist(), mistaken["count"].tolist(), strict=True)
+    )
+
+
+def _class_names(e: Evaluation, *codes: int) -> tuple[str, ...]:
+    return tuple(e.task.classes[code] for code in codes if code < e.task.invalid)
+
+
+def _costliest_confusion(e: Evaluation) -> Iterator[Finding]:
+    costs = e.objective.costs
+    if costs is None:
+        return
+    spent = {
+        (actual, predicted, count): count * costs.price(actual, predicted)
+        for actual, predicted, count in _confusions(e)
+    }
+    total = sum(spent.values())
+    if total:
+        actual, predicted, count = max(spent, key=spent.__getitem__)
+        share = spent[actual, predicted, count] / total
+        yield Confusion(actual, predicted, count, False, _class_names(e, actual, predicted), share)
+
+
+def _better_threshold(e: Evaluation) -> Iterator[Finding]:
+    if e.focus.threshold is not None and e.focus.threshold.suggested:
+        yield BetterThreshold(e.focus.threshold)
+
+
+def _kinds_of_mistake(e: Evaluation) -> Iterator[Finding]:
+    """What goes wrong most, in the terms of the kind of task."""
+    if e.focus.entity_mistakes is not None and any(e.focus.entity_mistakes):
+        yield KindsOfMistake(e.focus.entity_mistakes)
+    confusions = _confusions(e)
+    if e.task.kind.ordered and confusions and any(apart := distances(e, e.focus)):
+        yield GradeMisses(apart)
+    if confusions and e.objective.costs is None:
+        actual, predicted, count = confusions[0]
+        tied = len(confusions) > 1 and confusions[1][2] == count
+        if count > 1:
+            yield Confusion(actual, predicted, count, tied, _class_names(e, actual, predicted))
+
+
+def _miscalibrated(e: Evaluation) -> Iterator[Finding]:
+    if e.focus.calibration and "ece" in e.focus.metrics and e.focus.metrics["ece"].low > _NOTABLE_CALIBRATION_ERROR:
+        yield Miscalibrated()
+
+
+def _too_few(e: Evaluation) -> Iterator[Finding]:
+    few = tuple(c for c in e.focus.classes.values() if c.too_few and c.name not in e.excluded)
+    if not few:
+        return
+    ranked = weakest_first(e.task, e.focus)
+    judged = [c.metrics["f1"].value for c in ranked if not c.too_few]
+    macro_f1_without = None
+    if e.headline.key == "macro_f1" and 0 < len(judged) < len(ranked):
+        macro_f1_without = sum(judged) / len(judged)
+    yield TooFew(few, macro_f1_without)

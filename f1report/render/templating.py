@@ -1,53 +1,66 @@
 """Jinja, set up so that users' text is escaped on its way into each format."""
 
-import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from f1report import text
-from f1report.analysis.findings import confusions
-from f1report.analysis.results import FEW_EXAMPLES, SMALL_SEGMENT
-from f1report.metrics import METRICS
-from f1report.render import cells
-from f1report.render.explanations import question
+from f1report.render import escaping
 from f1report.version import VERSION
 
-_MARKDOWN_NAME = 60  # characters; with the limits on rows, this keeps a summary far below GitHub's limit
+Kind = Literal["html", "mail", "md", "txt"]
+
+_FILTERS = (
+    text.quoted,
+    text.class_name,
+    text.bare,
+    text.printable,
+    text.unlinked,
+    text.percent,
+    text.points,
+    text.plural,
+    text.capital,
+    text.number,
+    text.count,
+    text.listing,
+    text.p_value,
+    text.agree,
+)
 
 
-def _html(value: Any) -> Any:
+def _in_page(value: Any) -> Any:
     if isinstance(value, Markup) or not isinstance(value, str):
         return value
-    return Markup(text.restyle(value, escape, lambda name: f"<bdi>{escape(name)}</bdi>"))
+    return Markup(text.restyle(value, escape, lambda name: f"<bdi>{escape(name)}</bdi>", _link))
 
 
-def code_span(name: str) -> str:
-    """In code, text cannot mention, link or format. The fence must be longer than any run of backticks inside."""
-    name = text.printable(name, _MARKDOWN_NAME).strip() or " "
-    fence = "`" * (1 + max(map(len, re.findall("`+", name)), default=0))
-    return f"{fence} {name} {fence}" if len(fence) > 1 else f"`{name}`"
+def _link(key: str, words: str) -> str:
+    return f'<a href="#m-{key}">{words}</a>'
 
 
-def _markdown(value: Any) -> str:
-    return text.restyle(str(value), lambda ours: ours.replace("<", "&lt;"), code_span)
+def _in_mail(value: Any) -> Any:
+    if isinstance(value, Markup) or not isinstance(value, str):
+        return value
+    # Gmail and Outlook drop <bdi>.
+    return Markup(text.restyle(value, escape, lambda name: escaping.in_place(name, f"<b>{escape(name)}</b>")))
 
 
-_FINALIZERS: dict[str, Callable[[Any], Any]] = {
-    "html": _html,
-    "md": _markdown,
-    "txt": lambda value: text.plain(str(value)),
+_FINALIZERS: dict[Kind, Callable[[Any], Any]] = {
+    "html": _in_page,
+    "mail": _in_mail,
+    "md": lambda value: escaping.markdown(str(value)),
+    "txt": lambda value: escaping.plain_text(str(value)),
 }
 
 
 @cache
-def _environment(kind: str) -> Environment:
+def _environment(kind: Kind) -> Environment:
     environment = Environment(
         loader=PackageLoader("f1report_templates", ""),
-        autoescape=kind == "html",
+        autoescape=kind in ("html", "mail"),
         finalize=_FINALIZERS[kind],
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -55,50 +68,18 @@ def _environment(kind: str) -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    wording = (
-        text.quoted,
-        text.class_name,
-        text.bare,
-        text.printable,
-        text.percent,
-        text.points,
-        text.plural,
-        text.capital,
-        text.number,
-        text.listing,
-        text.p_value,
-        text.agree,
-    )
-    tables = (
-        cells.span,
-        cells.change,
-        cells.change_span,
-        cells.shown_models,
-        cells.ranked_models,
-        cells.ordered_classes,
-        cells.ordered_segments,
-        question,
-        confusions,
-    )
-    environment.filters.update({function.__name__: function for function in wording})
-    environment.filters["cell"] = lambda sentence: sentence.replace("|", "\\|")
-    environment.globals.update({function.__name__: function for function in tables})
-    environment.globals.update(
-        METRICS=METRICS,
-        VERDICT_WORDS=cells.VERDICT_WORDS,
-        VERSION=VERSION,
-        FEW_EXAMPLES=FEW_EXAMPLES,
-        SMALL_SEGMENT=SMALL_SEGMENT,
-    )
+    environment.filters.update({function.__name__: function for function in _FILTERS})
+    environment.globals["VERSION"] = VERSION
     return environment
 
 
-def load(prefix: str, kind: str) -> None:
+def load(prefix: str, kind: Kind) -> None:
     """Compile templates ahead of their use."""
-    for name in _environment(kind).list_templates(filter_func=lambda name: name.startswith(prefix)):
-        _environment(kind).get_template(name)
+    environment = _environment(kind)
+    for name in environment.list_templates(filter_func=lambda name: name.startswith(prefix)):
+        environment.get_template(name)
 
 
-def fill(template: str, **values: Any) -> str:
-    """The kind of escaping follows the name: report.html.j2 is HTML."""
-    return _environment(template.split(".")[-2]).get_template(template).render(values)
+def fill(template: str, kind: Kind = "html", /, **values: Any) -> str:
+    """The template rendered, with marked sentences styled for this kind of output."""
+    return _environment(kind).get_template(template).render(values)

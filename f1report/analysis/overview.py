@@ -1,0 +1,69 @@
+"""The few plain counts that sum a model up for someone who knows no metric."""
+
+from typing import NamedTuple
+
+from f1report.analysis.results import ModelResult
+from f1report.analysis.scoreboard import Scoreboard
+
+
+class Catch(NamedTuple):
+    """How a model does at finding things: one class, or all of them together."""
+
+    found: float
+    missed: float
+    false_alarms: float
+
+    @property
+    def wanted(self) -> float:
+        return self.found + self.missed
+
+    @property
+    def said(self) -> float:
+        return self.found + self.false_alarms
+
+    @property
+    def share_missed(self) -> float:
+        return self.missed / self.wanted
+
+    @property
+    def share_false(self) -> float:
+        return self.false_alarms / self.said
+
+
+class Distances(NamedTuple):
+    """Wrong grades by how far off they are. An answer that is no grade is in neither."""
+
+    near: float  # one grade off
+    far: float
+
+
+def catch(board: Scoreboard, model: ModelResult) -> Catch:
+    """The counts of the positive class, or else the sums over the classes that enter averages."""
+    if board.positive is not None:
+        classes = [model.classes[board.positive]]
+    else:
+        excluded = set(board.excluded)
+        classes = [c for c in model.classes.values() if c.name not in excluded]
+    return Catch(sum(c.tp for c in classes), sum(c.fn for c in classes), sum(c.fp for c in classes))
+
+
+def right(model: ModelResult) -> float:
+    """The number of rows without a mistake."""
+    return model.total - model.wrong
+
+
+def error_rate(model: ModelResult) -> float:
+    return model.wrong / model.total
+
+
+def share_unanswered(model: ModelResult) -> float:
+    """The share of rows whose answer is blank or no class."""
+    if "answered" not in model.metrics:
+        return 0
+    return 1 - model.metrics["answered"].value
+
+
+def distances(board: Scoreboard, model: ModelResult) -> Distances:
+    graded = model.mistaken[model.mistaken["predicted"] < board.task.invalid]
+    is_near = (graded["actual"].astype(int) - graded["predicted"].astype(int)).abs() == 1
+    return Distances(float(graded["count"][is_near].sum()), float(graded["count"][~is_near].sum()))

@@ -1,0 +1,1 @@
+"""Whole sentences from the facts of an evaluation, written once for every output."""

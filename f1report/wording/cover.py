@@ -1,0 +1,34 @@
+"""The author's own words, which open every output."""
+
+import re
+
+from f1report.analysis.evaluation import Evaluation
+from f1report.text import listing, printable, quoted
+
+_LONGEST_TITLE = 200
+_LONGEST_ABOUT = 4000
+_MOST_META = 12
+
+
+def title(e: Evaluation) -> str:
+    """The title, as the user's text without marks."""
+    given = printable(e.cover.title or "", _LONGEST_TITLE).strip()
+    return given or ("Model comparison" if e.comparisons else "Model report")
+
+
+def about(e: Evaluation, most: int = _LONGEST_ABOUT) -> list[str]:
+    """The paragraphs of --about, as the user's text without marks, cut after `most` characters."""
+    whole = (e.cover.about or "").strip()
+    if len(whole) > most:
+        whole = f"{whole[:most].rstrip()}…"
+    lines = "\n".join(line.strip() for line in whole.splitlines())
+    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split("\n\n+", lines))
+    return [printable(paragraph, len(paragraph)) for paragraph in paragraphs if paragraph]
+
+
+def meta_line(e: Evaluation, most: int = _MOST_META) -> str:
+    """The --meta pairs, or nothing."""
+    pairs = [quoted(f"{printable(key, 30)}: {printable(value, 68)}") for key, value in e.cover.meta.items()]
+    if len(pairs) > most:
+        return listing(pairs, most)
+    return " · ".join(pairs)

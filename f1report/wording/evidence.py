@@ -1,0 +1,170 @@
+"""The reasons for the decision: counts first, then the metric and what chance could explain."""
+
+from collections.abc import Iterator
+
+from f1report.analysis.comparison import Comparison, Place
+from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.findings import Falls, findings
+from f1report.analysis.results import FEW_EXAMPLES
+from f1report.text import capital, listing
+from f1report.wording.advice import objection
+from f1report.wording.counts import performance, performance_against
+from f1report.wording.figures import gap, movement, named, per_thousand
+from f1report.wording.places import changed_at_all, fall_sentence
+from f1report.wording.skill import better_cut
+from f1report.wording.vocabulary import Vocabulary
+
+_GLOSSES = {
+    "f1": "which counts both kinds of mistake",
+    "micro_f1": "which counts both kinds of mistake",
+    "macro_f1": "which counts every {label} equally",
+    "quadratic_kappa": "which counts far misses most",
+}
+
+
+def reasons(e: Evaluation) -> list[str]:
+    """The sentences that back the advice."""
+    candidate = e.by_name[e.decision.candidate]
+    comparison = e.main_comparison
+    sentences = [better_cut(e, candidate)] if candidate.cut_at_fault else []
+    if comparison is None:
+        if e.decision.outcome == "none" and candidate.has_skill:
+            sentences.append(f"It {performance(e, candidate)}.")
+        return [*sentences, _level(e)]
+    if comparison.mismatch:
+        return [_mismatch(e, comparison), _remedy(e, comparison)]
+    if comparison.identical and not comparison.overall.estimate.value:
+        return [*sentences, f"Each {performance(e, candidate)}.", "Check that the same model was not run twice."]
+    sentences.append(performance_against(e, candidate, e.by_name[e.baseline]))
+    sentences += _headline_change(e, comparison)
+    sentences += _deciding_fall(e, comparison)
+    sentences += _rivals(e)
+    return sentences
+
+
+def _score(e: Evaluation) -> str:
+    """The headline as the subject of a sentence, with a word on what it is."""
+    if e.headline.key not in _GLOSSES:
+        return f"Its {named(e.headline)}"
+    gloss = _GLOSSES[e.headline.key].format(label=Vocabulary(e).label.one)
+    return f"Its score ({named(e.headline)}, {gloss})"
+
+
+def _level(e: Evaluation) -> str:
+    metric = e.headline
+    estimate = e.focus.metrics[metric.key]
+    rows = Vocabulary(e).row.many
+    if not estimate.defined:
+        return f"Its {named(metric)} is undefined: {metric.undefined}."
+    if metric.key == "cost":
+        value, low, high = (per_thousand(e, amount) for amount in estimate)
+        level = f"Its mistakes {named(metric)} about {value} per 1,000 {rows}."
+    else:
+        value, low, high = map(metric.show, estimate)
+        level = f"{_score(e)} is {value}."
+    if not estimate.has_range:
+        return f"{level} There are too few {rows} to say how far off that may be."
+    if low == high:
+        return level
+    return f"{level} Allowing for chance, the true figure is likely between {low} and {high}."
+
+
+def _headline_change(e: Evaluation, comparison: Comparison) -> list[str]:
+    metric = e.headline
+    test = comparison.overall
+    if not test.estimate.defined:
+        return [_undefined_change(e, comparison)]
+    if metric.key == "cost":
+        amounts = f"{per_thousand(e, test.new)} per 1,000 {Vocabulary(e).row.many}, against {per_thousand(e, test.old)}"
+        return [f"Its mistakes {named(metric)} {amounts}.", _chance(e, comparison)]
+    return [f"{_score(e)} {movement(metric, test.old, test.new)}.", _chance(e, comparison)]
+
+
+def _undefined_change(e: Evaluation, comparison: Comparison) -> str:
+    words = Vocabulary(e)
+    sides = (comparison.baseline, comparison.model)
+    lacking = [words.model(side) for side in sides if not e.by_name[side].metrics[e.headline.key].defined]
+    if not lacking:
+        return f"The test set has no {words.items_of(e.example_class)}."
+    return f"{capital(named(e.headline))} is undefined for {listing(lacking)} ({e.headline.undefined})."
+
+
+def _chance(e: Evaluation, comparison: Comparison) -> str:
+    """Whether chance explains the change in the headline."""
+    metric = e.headline
+    test = comparison.overall
+    rows = Vocabulary(e).row.many
+    if comparison.outcome(Place()) == "negligible":
+        return f"The gap, {_size(e, test.estimate.value)}, is real but too small to matter."
+    if test.verdict != "unclear":
+        least, most = sorted([abs(test.estimate.low), abs(test.estimate.high)])
+        if metric.key == "cost":
+            kind = "saving" if test.verdict == "better" else "extra cost"
+            return f"The {kind} is likely {_size(e, least)} to {_size(e, most)}, more than chance explains."
+        kind = "gain" if test.verdict == "better" else "loss"
+        return f"The {kind} is {metric.show_gap(least)} to {_size(e, most)}, more than chance explains."
+    if e.focus.rows < FEW_EXAMPLES or not 0 < test.smallest_gap < metric.range[1] - metric.range[0]:
+        return f"There are too few {rows} to tell a real gap from chance."
+    return f"A gap below {_size(e, test.smallest_gap)} could be chance."
+
+
+def _size(e: Evaluation, size: float) -> str:
+    return per_thousand(e, size) if e.headline.key == "cost" else gap(e.headline, size)
+
+
+def _deciding_fall(e: Evaluation, comparison: Comparison) -> Iterator[str]:
+    """The fall that keeps a candidate from being advised, unless the counts or the main risk show it."""
+    if e.decision.outcome == "switch" or not comparison.regressions:
+        return
+    worst = comparison.regressions[0]
+    if worst.place.kind in ("overall", "answered") or worst.place == Place("class", e.positive or ""):
+        return
+    if not isinstance(findings(e)[0], Falls):
+        yield fall_sentence(e, comparison, worst)
+
+
+def _rivals(e: Evaluation) -> Iterator[str]:
+    """Why a model that scores as well as the advised one, or better, was not advised."""
+    if e.standing is None or e.decision.outcome not in ("switch", "weigh"):
+        return
+    words = Vocabulary(e)
+    leader = e.standing.leader
+    reason = e.decision.objections.get(leader)
+    if leader == e.focus_name:
+        sound = [name for name in e.standing.close if name != e.baseline and name not in e.decision.objections]
+        as_good = [words.model(name) for name in sound if not e.comparison_of[name].regressions]
+        if as_good:
+            yield f"{listing(as_good, 3)} would do about as well."
+    elif reason is not None and reason != "failed_gate":
+        yield f"{words.model(leader)} scores higher, but {objection(e, leader)}."
+    elif reason is None and leader != e.baseline and e.comparison_of[leader].regressions:
+        losses = changed_at_all(e, e.comparison_of[leader].regressions)
+        yield f"{words.model(leader)} scores higher, but is worse than the baseline {losses}."
+
+
+def _mismatch(e: Evaluation, comparison: Comparison) -> str:
+    words = Vocabulary(e)
+    old = e.by_name[comparison.baseline]
+    new = e.by_name[comparison.model]
+    match comparison.mismatch:
+        case "classes":
+            for has, lacks in ((old, new), (new, old)):
+                held = (c.name for c in has.classes.values() if c.support and not lacks.classes[c.name].support)
+                if only := listing(map(words.class_name, held), 3):
+                    return f"The test set of {words.model(has.name)} has {only}, which the other lacks."
+            return f"They hold different {words.label.many}."
+        case "class_mix":
+            return f"Their mix of {words.label.many} differs by more than chance, and scores move with that mix."
+        case "segments":
+            return "Every segment points one way and the total the other, so the gap comes from the mix of segments."
+    if old.rows == new.rows:
+        return f"Their rows cannot be matched, and they hold different numbers of each {words.label.one}."
+    sizes = f"{words.model(old.name)} has {words.row.count(old.rows)} and {words.model(new.name)} has {new.rows:,}"
+    return f"{sizes}, so a gap may only mean that one set is easier."
+
+
+def _remedy(e: Evaluation, comparison: Comparison) -> str:
+    same_rows = f"Score both on the same {Vocabulary(e).row.many}"
+    if comparison.mismatch == "undeclared":
+        return f"{same_rows}, or add --unpaired if each set is a fair sample of the same data."
+    return f"{same_rows} before you choose."

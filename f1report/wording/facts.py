@@ -1,0 +1,144 @@
+"""What stands beside the advice: cautions, what the scores cover, doing nothing, automation and doubt."""
+
+from collections.abc import Iterator
+
+from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.overview import share_unanswered
+from f1report.analysis.results import SMALL_SEGMENT, DoNothing, ModelResult
+from f1report.text import agree, listing, number, percent, plural, quoted
+from f1report.wording.figures import named, per_thousand
+from f1report.wording.skill import missed_target, target
+from f1report.wording.vocabulary import Vocabulary
+
+
+def cautions(e: Evaluation) -> Iterator[str]:
+    """Reasons to trust the figures less than they seem to deserve."""
+    words = Vocabulary(e)
+    model = e.focus
+    if any(not comparison.paired and not comparison.mismatch for comparison in e.comparisons):
+        yield "The comparison is unpaired: rows were not matched, so a gap may also come from an easier test set."
+    twins = [words.model(one.model) for one in e.comparisons if one.identical and one is not e.main_comparison]
+    if twins:
+        yield f"{listing(twins, 3)} {agree(len(twins), 'is', 'are')} identical to {words.model(e.baseline)}."
+    yield from _unanswered(e)
+    if model.misses_target and not e.comparisons:
+        yield f"It {missed_target(e)}, so the figures are for the nearest."
+    if model.skill == "one_class":
+        yield f"The test set holds only one {words.label.one}, so it cannot show that a model tells them apart."
+    elif model.rows < SMALL_SEGMENT:
+        yield f"The test set has only {words.row.count(model.rows)}: too few to judge a model reliably."
+    elif model.skill == "too_few_rows":
+        yield f"There are too few {words.row.many} to be sure that {words.model(model.name)} does better than guessing."
+    for key in model.pooling_misleads[:1]:
+        metric = e.metrics[key]
+        pooled = f"Pooled over the folds, {named(metric)} is {metric.show(model.metrics[key].value)}"
+        yield f"{pooled}, which misleads: within a fold it averages {metric.show(model.between_folds[key].mean)}."
+
+
+def scope(e: Evaluation) -> Iterator[str]:
+    """What the scores cover, where that is not simply every row as the file has it."""
+    words = Vocabulary(e)
+    model = e.focus
+    if e.scope.where:
+        yield f"Only {words.row.many} where {listing(map(quoted, e.scope.where), 4)}."
+    if e.scope.unshared_rows:
+        yield f"Without {words.row.count(e.scope.unshared_rows)} that not every model has."
+    if e.excluded:
+        yield f"Averages leave out {listing(map(words.class_name, e.excluded), 3)}."
+    if e.scope.weight_column is not None:
+        yield f"Scores and counts are weighted by {quoted(e.scope.weight_column)}."
+    yield from _thresholds(e)
+    if model.runs:
+        yield f"Scores and counts are means over {plural(len(model.runs), 'training run')}."
+    if model.folds:
+        yield f"Pooled over {plural(len(model.folds), 'cross-validation fold')}."
+    if model.extracted is not None:
+        rest = "" if model.extracted == 1 else f"; the other {percent(1 - model.extracted)} count as wrong"
+        yield f"An answer could be extracted from {percent(model.extracted)} of the replies{rest}."
+
+
+def always(e: Evaluation, floor: DoNothing) -> str:
+    """`always answering *no*`."""
+    words = Vocabulary(e)
+    if floor.answer is None:
+        return f"giving every {words.label.one} to every {words.row.one}"
+    return f"always answering {words.class_name(floor.answer)}"
+
+
+def for_scale(e: Evaluation) -> str:
+    """What a model that does nothing would score, or nothing where no such model exists."""
+    floors = {floor.metric: floor for floor in reversed(e.focus.do_nothing)}
+    who = Vocabulary(e).model(e.focus_name) if e.comparisons else "this model"
+    if "cost" in floors:
+        cheapest = floors["cost"]
+        own = per_thousand(e, e.focus.metrics["cost"].value)
+        price = f"{per_thousand(e, cheapest.value)} per 1,000 {Vocabulary(e).row.many}"
+        return f"For scale, {always(e, cheapest)} would cost {price}; {who} costs {own}."
+    accuracy = floors.get("accuracy")
+    f1 = floors.get(e.objective.main_f1.key)
+    clauses = []
+    if accuracy is not None:
+        own = percent(e.focus.metrics["accuracy"].value)
+        clauses.append(f"{always(e, accuracy)} would be right {percent(accuracy.value)} of the time ({who}: {own})")
+    if f1 is not None:
+        subject = "" if accuracy is not None and accuracy.answer == f1.answer else f"{always(e, f1)} would "
+        clauses.append(f"{subject}score {percent(f1.value)} on {named(e.objective.main_f1)}")
+    return f"For scale, {', and '.join(clauses)}." if clauses else ""
+
+
+def automation(e: Evaluation, model: ModelResult) -> str:
+    """How much a model can be left to handle alone, or nothing if its confidence does not tell."""
+    point = model.automation
+    if point is None:
+        return ""
+    words = Vocabulary(e)
+    who = words.model(model.name) if e.comparisons else "it"
+    when = f"Answering only when at least {number(round(100 * point.confidence, 3))}% sure"
+    handles = f"handles {percent(point.share, 0)} of {words.row.many}"
+    return f"{when}, {who} {handles} and gets {percent(point.accuracy.value, 0)} of those right."
+
+
+def doubt(e: Evaluation) -> str:
+    """How much of the doubt is the training's, or that the verdict does not cover it. It may be empty."""
+    comparison = e.main_comparison
+    if comparison is not None and (comparison.mismatch or comparison.identical):
+        return ""
+    if comparison is not None and not comparison.covers_training:
+        which = "these two trained models" if len(e.models) == 2 else "these trained models"
+        return f"The verdict is about {which}; training again may move it."
+    split = e.focus.doubt if comparison is None else comparison.doubt
+    if split is None:
+        return ""
+    remedy = "training runs" if split.remedy == "runs" else f"test {Vocabulary(e).row.many}"
+    sentence = (
+        f"The luck of training makes up {percent(split.training_share, 0)} of the doubt and the test set the rest, "
+        f"so more {remedy} would narrow it most."
+    )
+    if split.borrowed:
+        sentence += " The model with one run is assumed to vary as much as the other."
+    return sentence
+
+
+def _unanswered(e: Evaluation) -> Iterator[str]:
+    words = Vocabulary(e)
+    ordered = sorted(e.models, key=lambda model: model.name != e.focus_name)
+    shares = [
+        f"{percent(share_unanswered(model))} of the {words.row.many} from {words.model(model.name)}"
+        for model in ordered
+        if share_unanswered(model)
+    ]
+    if shares:
+        yield f"There is no valid answer for {listing(shares, 3)}. Those count as wrong, but not as false alarms."
+
+
+def _thresholds(e: Evaluation) -> Iterator[str]:
+    words = Vocabulary(e)
+    if e.objective.target is not None:
+        whose = "Each model’s" if e.comparisons else "The"
+        yield f"{whose} threshold is set for it to {target(e)}."
+    given = e.scope.thresholds
+    if len(given) == len(e.models) and len(set(given.values())) == 1:
+        yield f"The threshold is set to {given[e.focus_name]:g}."
+    elif given:
+        first = sorted(given, key=lambda name: name != e.focus_name)
+        yield f"The threshold is set to {listing((f'{given[name]:g} for {words.model(name)}' for name in first), 4)}."

@@ -1,0 +1,128 @@
+"""Figures as a reader meets them: ranges, changes, money and the one-word verdicts of tables."""
+
+import math
+
+from f1report import text
+from f1report.analysis.comparison import Comparison, Place
+from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.results import Difference, Estimate
+from f1report.metrics.definition import Metric
+
+OUTCOME_WORDS = {
+    "better": "better",
+    "worse": "worse",
+    "negligible": "too small to matter",
+    "unclear": "too close to call",
+}
+_OBJECTION_WORDS = {
+    "failed_gate": "fails a gate",
+    "no_skill": "no skill",
+    "misses_target": "misses the target",
+    "abstains": "gains by not answering",
+}
+_COARSEST_ODDS = 0.29  # "1 in 2" and "1 in 3" each cover too wide a span
+
+
+def named(metric: Metric) -> str:
+    """The metric's name, marked so that the page can link it."""
+    return text.term(metric.key, metric.title)
+
+
+def span(metric: Metric, estimate: Estimate) -> str:
+    """The interval, or why there is none."""
+    if not estimate.defined:
+        return metric.undefined
+    if not estimate.has_range:
+        return "too few for a range"
+    low = metric.show(estimate.low)
+    high = metric.show(estimate.high)
+    # Both ends may be too near the end of the scale to tell apart.
+    if low.startswith(">"):
+        return f"over {low.removeprefix('>')}"
+    if high.startswith("<"):
+        return f"under {high.removeprefix('<')}"
+    if low[0].isdigit() and high[0].isdigit() and " " not in low:
+        return f"{low.removesuffix('%')}–{high}"
+    return f"{low} to {high}"
+
+
+def likely(metric: Metric, estimate: Estimate) -> str:
+    """`likely 71.2–76.4%`, or why there is no range."""
+    if estimate.defined and estimate.has_range:
+        return f"likely {span(metric, estimate)}"
+    return span(metric, estimate)
+
+
+def gap(metric: Metric, size: float) -> str:
+    """The size of a difference, with its unit."""
+    shown = metric.show_gap(abs(size))
+    if shown.startswith("<"):
+        shown = f"under {shown.removeprefix('<')}"
+    return f"{shown}{metric.gap_unit}"
+
+
+def change(difference: Difference) -> str:
+    return difference.metric.show_change(difference.estimate.value)
+
+
+def change_span(difference: Difference) -> str:
+    """The interval of a change, or nothing if it has none."""
+    if not difference.estimate.has_range:
+        return ""
+    show = difference.metric.show_change
+    return f"{show(difference.estimate.low)} to {show(difference.estimate.high)}"
+
+
+def movement(metric: Metric, old: float, new: float) -> str:
+    """`rose from 71.2% to 76.4%`."""
+    if metric.show(old) == metric.show(new):
+        return f"stayed at {metric.show(new)}"
+    return f"{'rose' if new > old else 'fell'} from {metric.show(old)} to {metric.show(new)}"
+
+
+def up_or_down(old: float, new: float, shown_old: str, shown_new: str) -> str:
+    """`up from 60`, which follows the new figure."""
+    if shown_old == shown_new:
+        return "as before"
+    return f"{'up' if new > old else 'down'} from {shown_old}"
+
+
+def in_hundred(share: float) -> str:
+    """A share as so many of 100. What is neither none nor all never rounds to either."""
+    if 0 < share < 0.005:
+        return "fewer than 1"
+    if 0.995 <= share < 1:
+        return "over 99"
+    return f"{100 * share:.0f}"
+
+
+def odds(share: float) -> str:
+    """`about 1 in 8`, or `about 40 in 100` for a large share."""
+    if share > _COARSEST_ODDS:
+        return f"{'about ' if share < 0.995 else ''}{in_hundred(share)} in 100"
+    places = min(0, 1 - math.floor(math.log10(1 / share)))  # two significant digits
+    return f"about 1 in {round(1 / share, places):,.0f}"
+
+
+def per_thousand(e: Evaluation, mean_cost: float) -> str:
+    """What a mean cost comes to over 1,000 rows, to three significant digits."""
+    currency = e.objective.costs.currency if e.objective.costs else ""
+    return text.money(float(f"{1000 * abs(mean_cost):.3g}"), currency)
+
+
+def change_word(comparison: Comparison) -> str:
+    """The verdict on a candidate's headline."""
+    if comparison.mismatch or not comparison.overall.estimate.defined:
+        return "not comparable"
+    if comparison.identical and comparison.outcome(Place()) == "unclear":
+        return "identical"
+    return OUTCOME_WORDS[comparison.outcome(Place())]
+
+
+def standing_word(e: Evaluation, name: str) -> str:
+    """What the decision makes of a model, where its change from the baseline does not say. It may be empty."""
+    if name == e.decision.model:
+        return {"switch": "advised", "keep": "keep", "weigh": "trade-off"}.get(e.decision.outcome, "")
+    if name == e.baseline and e.decision.baseline_unfit:
+        return _OBJECTION_WORDS["misses_target" if e.by_name[name].has_skill else "no_skill"]
+    return _OBJECTION_WORDS.get(e.decision.objections.get(name, ""), "")

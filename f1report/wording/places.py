@@ -1,0 +1,82 @@
+"""Where a figure was measured, and what changed there, in words."""
+
+from collections.abc import Sequence
+
+from f1report.analysis.comparison import Change, Comparison, Place
+from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.overview import share_unanswered
+from f1report.text import capital, listing, percent, plural
+from f1report.wording.figures import in_hundred, movement, named, up_or_down
+from f1report.wording.vocabulary import Vocabulary
+
+
+def at(e: Evaluation, place: Place) -> str:
+    """What follows "worse": `overall`, `on *refunds*`, `where *region* is *north*`."""
+    words = Vocabulary(e)
+    match place.kind:
+        case "class":
+            return f"on {words.class_name(place.name)}"
+        case "segment":
+            return f"where {words.segment(place.column, place.name)}"
+        case "answered":
+            return "at giving a valid answer"
+        case _:
+            return "overall"
+
+
+def changed_at(e: Evaluation, change: Change) -> str:
+    """As `at`, but telling the two ways apart in which the positive class can change."""
+    if change.place == Place("class", e.positive or ""):
+        if change.test.metric.key == "recall":
+            return f"at finding {Vocabulary(e).items_of(change.place.name)}"
+        if change.test.metric.key == "precision":
+            return "at avoiding false alarms"
+    return at(e, change.place)
+
+
+def changed_at_all(e: Evaluation, changes: Sequence[Change]) -> str:
+    """The first one or two places, and how many more there are."""
+    if len(changes) > 2:
+        return f"{changed_at(e, changes[0])} and in {plural(len(changes) - 1, 'other place')}"
+    return listing(changed_at(e, change) for change in changes)
+
+
+def moved(change: Change) -> str:
+    """`F1 fell from 71.2% to 57.5%`."""
+    test = change.test
+    return f"{named(test.metric)} {movement(test.metric, test.old, test.new)}"
+
+
+def fall_sentence(e: Evaluation, comparison: Comparison, change: Change) -> str:
+    """What a fall means in practice, and then its metric."""
+    words = Vocabulary(e)
+    who = words.model(comparison.model)
+    if change.place.kind == "class":
+        return f"{_class_consequence(e, comparison, change)} Its {moved(change)} there."
+    if change.place.kind == "answered":
+        old = share_unanswered(e.by_name[comparison.baseline])
+        new = share_unanswered(e.by_name[comparison.model])
+        trend = up_or_down(old, new, percent(old), percent(new))
+        return f"{who} gives no valid answer for {percent(new)} of {words.row.many}, {trend}."
+    worse = f"{who} is worse than {words.model(comparison.baseline)}"
+    return f"{capital(at(e, change.place))}, {worse}: {moved(change)}."
+
+
+def _class_consequence(e: Evaluation, comparison: Comparison, change: Change) -> str:
+    """The fall in recall or in precision, whichever was tested, or else the larger."""
+    words = Vocabulary(e)
+    label = change.place.name
+    who = words.model(comparison.model)
+    old = e.by_name[comparison.baseline].classes[label].metrics
+    new = e.by_name[comparison.model].classes[label].metrics
+    key = change.test.metric.key
+    if key not in ("precision", "recall"):
+        precision_fell_more = (
+            old["precision"].value - new["precision"].value > old["recall"].value - new["recall"].value
+        )
+        key = "precision" if precision_fell_more else "recall"
+    now = in_hundred(new[key].value)
+    trend = up_or_down(old[key].value, new[key].value, in_hundred(old[key].value), now)
+    if key == "recall":
+        return f"Of every 100 {words.items_of(label)}, {who} finds {now}, {trend}."
+    return f"When {who} says {words.class_name(label)}, it is right {now} times in 100, {trend}."

@@ -1,0 +1,70 @@
+"""Why a model cannot do the job: it has no skill, or it cannot reach the --at target."""
+
+from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.results import ClassResult, ModelResult
+from f1report.analysis.scoreboard import weakest_first
+from f1report.text import count, number, plural
+from f1report.wording.vocabulary import Vocabulary
+
+
+def unfit(e: Evaluation, model: ModelResult) -> str:
+    """What follows the name of a model that is not fit, in counts."""
+    if model.has_skill:
+        return missed_target(e)
+    words = Vocabulary(e)
+    if model.skill == "nothing_found":
+        return f"finds no {words.item.one} at all"
+    c = _telling_class(e, model)
+    if c is None:
+        return "does no better than guessing"
+    if not c.tp:
+        return f"finds {none_of(e, c)}"
+    alarms = plural(c.fp, "false alarm")
+    if model.skill == "constant" and not c.fn:
+        return f"answers {words.class_name(c.name)} every time, which raises {alarms}"
+    finds = f"{count(c.tp)} of the {words.examples_of(c.support, c.name)}"
+    return f"does no better than guessing (it finds {finds}, with {alarms})"
+
+
+def none_of(e: Evaluation, c: ClassResult) -> str:
+    """What follows "finds" for a class that is never found."""
+    words = Vocabulary(e)
+    if count(c.support) == "1":
+        return f"no {words.items_of(c.name, 1)}, missing the only one"
+    if count(c.support) == "2":
+        return f"neither of the {words.examples_of(2, c.name)}"
+    return f"none of the {words.examples_of(c.support, c.name)}"
+
+
+def better_cut(e: Evaluation, model: ModelResult) -> str:
+    """The sentence for a model that lacks skill only because of its threshold."""
+    who = Vocabulary(e).model(model.name)
+    if model.threshold is None:
+        return f"The scores of {who} do rank better than chance, so only the way they become answers is at fault."
+    best = model.threshold.best
+    outcome = f"it would find {count(best.tp)}, with {plural(best.fp, 'false alarm')}"
+    return f"Only the threshold of {who} is at fault: at {best.threshold}, {outcome}."
+
+
+def target(e: Evaluation) -> str:
+    """What follows "to": the aim of --at."""
+    aim = e.objective.target
+    assert aim is not None
+    words = Vocabulary(e)
+    share = f"{number(round(100 * aim.value, 3))}%"
+    if aim.quantity == "recall":
+        return f"find {share} of the {words.items_of(e.example_class)}"
+    if aim.quantity == "precision":
+        return f"be right {share} of the time when it says {words.class_name(e.example_class)}"
+    return f"flag at most {words.row.count(aim.value) if aim.is_count else f'{share} of the {words.row.many}'}"
+
+
+def missed_target(e: Evaluation) -> str:
+    return f"has no threshold at which it would {target(e)}"
+
+
+def _telling_class(e: Evaluation, model: ModelResult) -> ClassResult | None:
+    """The class whose counts show best that a model is of no use."""
+    if e.positive is not None and model.classes[e.positive].support:
+        return model.classes[e.positive]
+    return next(iter(weakest_first(e.task, model)), None)

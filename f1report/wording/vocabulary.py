@@ -1,0 +1,82 @@
+"""The words of one run: its nouns, and its names as they stand in a sentence."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from f1report import text
+from f1report.analysis.evaluation import Evaluation
+
+# A unit that can stand in our own prose in any output. Any other is marked as the user's text.
+_ORDINARY_WORDS = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ][A-Za-zÀ-ÖØ-öø-ɏ -]{0,39}")
+
+
+@dataclass(frozen=True)
+class Noun:
+    one: str
+    many: str
+
+    def count(self, value: float) -> str:
+        """`1 ticket`, `3,000 tickets`."""
+        return f"{text.count(value)} {self.after(value)}"
+
+    def after(self, value: float) -> str:
+        """The form that follows this number."""
+        return text.agree(value, self.one, self.many)
+
+    @property
+    def title(self) -> str:
+        return text.capital(self.one)
+
+    @property
+    def titles(self) -> str:
+        return text.capital(self.many)
+
+
+def noun(given: str) -> Noun:
+    """The noun written as `ticket` or `query/queries`."""
+    one, _, many = (part.strip() for part in given.partition("/"))
+    one = one or many
+    if _ORDINARY_WORDS.fullmatch(one) and (not many or _ORDINARY_WORDS.fullmatch(many)):
+        return Noun(one, many or text.plural_of(one))
+    return Noun(text.quoted(one, 40), text.quoted(many or one, 40))
+
+
+class Vocabulary:
+    def __init__(self, e: Evaluation) -> None:
+        self._e = e
+        kind = e.task.kind
+        unit = (e.cover.unit or "").strip(" /")
+        self.row = noun(unit or kind.row_noun)
+        # What is found or missed: an entity, and otherwise the row itself.
+        self.item = self.row if kind.item_noun == kind.row_noun else noun(kind.item_noun)
+        self.label = noun(kind.class_noun)
+
+    def model(self, name: str) -> str:
+        return text.quoted(_distinct(name, self._e.by_name))
+
+    def class_name(self, label: str) -> str:
+        """`*refund*`, or `class *3*`."""
+        return text.class_name(_distinct(label, self._e.task.classes), self.label.one)
+
+    def segment(self, column: str, value: str) -> str:
+        """`*region* is *north*`."""
+        values = self._e.focus.segments.get(column, {})
+        return f"{text.quoted(column)} is {text.quoted(_distinct(value, values))}"
+
+    def examples_of(self, count: float, label: str) -> str:
+        """`20 *refund* tickets`, or `20 tickets of class *3*`."""
+        return f"{text.count(count)} {self.items_of(label, count)}"
+
+    def items_of(self, label: str, count: float = 2) -> str:
+        """`*refund* tickets`, in the form that follows the count."""
+        if text.is_numeral(label):
+            return f"{self.item.after(count)} of {self.class_name(label)}"
+        return f"{self.class_name(label)} {self.item.after(count)}"
+
+
+def _distinct(name: str, among: Collection[str]) -> str:
+    """The name, or a short form of it that none of the others has."""
+    if len(name) <= text.LONGEST_NAME:
+        return name
+    return text.shortened([*among, name], text.LONGEST_NAME)[name]
