@@ -1,92 +1,127 @@
 """The confusion matrix as table cells: what actually was, down the side, and what was predicted, along the top."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from f1report.analysis.evaluation import Figures
+from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ModelResult
-from f1report.array_types import Ints
+from f1report.render.blocks import Block
+from f1report.text import count, percent
+from f1report.wording.page.common import short_names
+from f1report.wording.vocabulary import Vocabulary
 
-MOST_CLASSES = 10
-_REST = -1
+# Classes that are not drawn share a row, and two columns that keep their right and wrong answers apart.
+_OTHER = -1
+_OTHER_RIGHT = -2
+_POOLED_COLUMNS = {_OTHER: "(other, wrong)", _OTHER_RIGHT: "(other, right)"}
 _ROOM = 70  # characters across the top
-_OUTCOMES = {
-    (0, 0): "found (TP)",
-    (0, 1): "missed (FN)",
-    (1, 0): "false alarm (FP)",
-    (1, 1): "rightly passed over (TN)",
+_SHADES = 5
+_OUTCOMES = {  # by whether the truth, and the answer, is the positive class
+    (True, True): "found (TP)",
+    (True, False): "missed (FN)",
+    (False, True): "false alarm (FP)",
+    (False, False): "rightly passed over (TN)",
 }
 
+Kind = Literal["right", "wrong", "near", "far", "pooled"]
+Counts = dict[tuple[int, int], float]
 
-class Cell(NamedTuple):
-    size: int
-    share: float  # of its row
-    kind: str  # "right", "wrong", or "mixed" for the classes that are not drawn
-    shade: int  # 0 to 5
+
+class MatrixCell(NamedTuple):
+    size: str
+    share: str  # of its row
+    kind: Kind
+    shade: int
     outcome: str
 
 
+class MatrixRow(NamedTuple):
+    name: str
+    cells: list[MatrixCell]
+
+
 @dataclass(frozen=True)
-class Matrix:
-    columns: list[tuple[str, str]]  # a letter or "", and a name; the rows have the same
-    rows: list[list[Cell]]
-    undrawn: int
+class Matrix(Block):
+    template = "matrix"
+    label: str
+    columns: list[str]
+    rows: list[MatrixRow]
+
+    @property
+    def roomy(self) -> bool:
+        return len(self.columns) < 4
 
 
-def matrices(e: Figures, models: Sequence[ModelResult]) -> dict[str, Matrix]:
-    """They show the same classes on the same colour scale."""
-    drawn = _drawn_classes(e)
-    codes = {model.name: _codes(e, model, drawn) for model in models}
-    counts = {model.name: _counts(e, model, *codes[model.name]) for model in models}
+def matrices(e: Evaluation, models: Sequence[ModelResult], drawn: Sequence[int]) -> list[Matrix]:
+    """A matrix for each model. They show the same classes on the same colour scale."""
+    counts = [_counts(e, model, drawn) for model in models]
     # Mistakes have a scale of their own, or the diagonal would wash them all out.
-    worst = max(counts[name][_kinds(*codes[name]) == "wrong"].max(initial=1) for name in counts)
-    return {name: _matrix(e, *codes[name], counts[name], worst) for name in counts}
+    mistakes = [size for own in counts for pair, size in own.items() if _kind(e, *pair) not in ("right", "pooled")]
+    worst = max(mistakes, default=1)
+    return [_matrix(e, model, drawn, own, worst) for model, own in zip(models, counts, strict=True)]
 
 
-def _drawn_classes(e: Figures) -> list[int]:
-    """The positive class first. Of many classes, those in the commonest mistakes."""
-    count, positive = len(e.task.classes), [] if e.task.positive is None else [e.task.positive]
-    if count <= MOST_CLASSES + 1:  # pooling one class would save nothing
-        return list(dict.fromkeys([*positive, *range(count)]))
-    mistaken = e.focus.mistaken[["actual", "predicted"]].head(100).to_numpy().ravel().tolist()
-    return [code for code in dict.fromkeys([*positive, *mistaken, *range(count)]) if code < count][:MOST_CLASSES]
+def _counts(e: Evaluation, model: ModelResult, drawn: Sequence[int]) -> Counts:
+    actual = model.confusion["actual"].astype(int)
+    predicted = model.confusion["predicted"].astype(int)
+    has_column = predicted.isin(drawn) | (predicted >= e.task.invalid)
+    pooled_column = pd.Series(_OTHER, index=actual.index).mask(actual == predicted, _OTHER_RIGHT)
+    cell = [actual.where(actual.isin(drawn), _OTHER), predicted.where(has_column, pooled_column)]
+    sums = model.confusion["count"].groupby(cell).sum()
+    return dict(zip(sums.index.tolist(), sums.tolist(), strict=True))
 
 
-def _codes(e: Figures, model: ModelResult, drawn: list[int]) -> tuple[list[int], list[int]]:
-    """Of the rows, and of the columns."""
-    rows = drawn + [_REST] * (len(drawn) < len(e.task.classes))
-    return rows, rows + sorted(set(model.confusion["predicted"]) & {e.task.invalid, e.task.invalid + 1})
+def _kind(e: Evaluation, actual: int, predicted: int) -> Kind:
+    if predicted == _OTHER_RIGHT or actual == predicted != _OTHER:
+        return "right"
+    if _OTHER in (actual, predicted):
+        return "pooled"
+    if not e.task.kind.ordered:
+        return "wrong"
+    return "near" if abs(actual - predicted) == 1 and predicted < e.task.invalid else "far"
 
 
-def _counts(e: Figures, model: ModelResult, rows: list[int], columns: list[int]) -> Ints:
-    actual, predicted, count = model.confusion.to_numpy().T
-    place = np.full(len(e.task.answer_names) + 1, len(rows) - 1)
-    place[columns] = range(len(columns))
-    counts = np.zeros((len(rows), len(columns)), np.int64)
-    np.add.at(counts, (place[actual], place[predicted]), count)
-    return counts
+def _matrix(e: Evaluation, model: ModelResult, drawn: Sequence[int], counts: Counts, worst: float) -> Matrix:
+    pools = len(drawn) < len(e.task.classes)
+    invalid = sorted({predicted for _, predicted in counts if predicted >= e.task.invalid})
+    columns = [*drawn, *(_POOLED_COLUMNS if pools else ()), *invalid]
+    row_names, column_names = _names(e, drawn)
+    column_names |= _POOLED_COLUMNS | {code: e.task.answer_names[code] for code in invalid}
+    if pools:
+        row_names[_OTHER] = "(all others)"
+
+    rows = []
+    for actual, name in row_names.items():
+        sizes = {predicted: counts.get((actual, predicted), 0) for predicted in columns}
+        total = sum(sizes.values())
+        rows.append(MatrixRow(name, [_cell(e, actual, answer, size, total, worst) for answer, size in sizes.items()]))
+    label = f"Confusion matrix of {Vocabulary(e).model(model.name)}"
+    return Matrix(label, [column_names[code] for code in columns], rows)
 
 
-def _kinds(rows: list[int], columns: list[int]) -> NDArray[np.str_]:
-    return np.array([["mixed" if _REST in (a, p) else "right" if a == p else "wrong" for p in columns] for a in rows])
+def _names(e: Evaluation, drawn: Sequence[int]) -> tuple[dict[int, str], dict[int, str]]:
+    """The names of the classes down the side and along the top, where a letter stands for each if they are long."""
+    names = {code: e.task.classes[code] for code in drawn}
+    side = short_names(names.values(), 40)
+    longest_words = [max(map(len, name.split()), default=0) for name in names.values()]
+    if len(drawn) > 3 and sum(longest_words) > _ROOM:
+        letters = dict(zip(drawn, ascii_uppercase, strict=False))
+        return {code: f"{side[name]} · {letters[code]}" for code, name in names.items()}, letters
+    top = short_names(names.values(), 30)
+    return {code: side[name] for code, name in names.items()}, {code: top[name] for code, name in names.items()}
 
 
-def _matrix(e: Figures, rows: list[int], columns: list[int], counts: Ints, worst: int) -> Matrix:
-    kinds, shares = _kinds(rows, columns), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    shades = np.ceil(5 * np.select([kinds == "wrong", kinds == "right"], [counts / worst, shares]))
-    outcomes = _OUTCOMES if e.positive is not None and len(e.task.classes) == 2 else {}
-    cells = [
-        [Cell(int(counts[at]), shares[at], str(kinds[at]), int(shades[at]), outcomes.get(at, "")) for at in row]
-        for row in ([(r, c) for c in range(len(columns))] for r in range(len(rows)))
-    ]
-    names = [(*e.task.answer_names, "(all others)")[code] for code in columns]
-    # Long names would push most columns out of sight, so a letter stands for each.
-    lettered = len(names) > 3 and sum(max(map(len, name.split() or [""])) for name in names) > _ROOM
-    letters = [ascii_uppercase[i] if lettered and 0 <= code < e.task.invalid else "" for i, code in enumerate(columns)]
-    undrawn = len(e.task.classes) - len(rows) + 1 if _REST in rows else 0
-    return Matrix(list(zip(letters, names, strict=True)), cells, undrawn)
+def _cell(e: Evaluation, actual: int, predicted: int, size: float, row_total: float, worst: float) -> MatrixCell:
+    kind = _kind(e, actual, predicted)
+    outcome = ""
+    if e.task.positive is not None and len(e.task.classes) == 2 and predicted < e.task.invalid:
+        outcome = _OUTCOMES[actual == e.task.positive, predicted == e.task.positive]
+    if not size:
+        return MatrixCell("0", "", kind, 0, outcome)
+    strength = size / row_total if kind in ("right", "pooled") else size / worst
+    return MatrixCell(count(size), percent(size / row_total), kind, min(math.ceil(_SHADES * strength), _SHADES), outcome)

@@ -1,61 +1,81 @@
 """The HTML report."""
 
+from typing import NamedTuple
+
 from markupsafe import escape
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.render import templating
-from f1report.render.cells import shown_models
-from f1report.render.charts import curves, ranges, trade_offs
-from f1report.render.explanations import explanations, what_if, why_averages_differ
-from f1report.render.matrix import matrices
-from f1report.render.styles import model_styles
-
-# Each gives None where the data has nothing to draw.
-_CHARTS = (
-    ranges.models,
-    ranges.classes,
-    trade_offs.precision_and_recall,
-    curves.cuts,
-    curves.precision_recall,
-    curves.roc,
-    curves.calibration,
-    trade_offs.harmonic_mean,
+from f1report.render.blocks import Block, Findings, Linked
+from f1report.render.sections import (
+    classes,
+    costs,
+    data,
+    examples,
+    meaning,
+    mistakes,
+    models,
+    runs,
+    segments,
+    thresholds,
+    trend,
+    weak_spots,
 )
-_SEGMENT_CHARTS = 6
+from f1report.render.sections.cells import evidence_anchor
+from f1report.render.sections.first_screen import first_screen
+from f1report.render.styles import PALETTE
+from f1report.text import plain
+from f1report.wording.findings import worded_findings
+from f1report.wording.verdict import verdict
+from f1report.wording.vocabulary import Vocabulary
+
+
+class Section(NamedTuple):
+    anchor: str
+    title: str
+    blocks: list[Block]
 
 
 def page(e: Evaluation) -> str:
-    figures = {chart.__name__: chart(e) for chart in _CHARTS}
-    segment_figures = {column: ranges.segments(e, column) for column in list(e.focus.segments)[:_SEGMENT_CHARTS]}
-    templating.load("sections/", "html")  # while the charts are being drawn
-    sections = {
-        "findings": ("What to look at", e.findings[1:]),
-        "models": ("Models side by side", e.comparisons),
-        "classes": ("Labels" if e.task.multilabel else "Classes", True),
-        "mistakes": ("Mistakes", True),
-        "thresholds": ("Thresholds and confidence", any(m.curves or m.calibration or m.threshold for m in e.models)),
-        "segments": ("Segments", e.focus.segments),
-        "examples": ("Examples", e.holds_rows),
-        "meaning": ("What the metrics mean", True),
-        "data": ("How the data was read", True),
-    }
-    return templating.fill(
-        "report.html.j2",
-        e=e,
-        sections={anchor: title for anchor, (title, supported) in sections.items() if supported},
-        figures=figures,
-        segment_figures=segment_figures,
-        styles=model_styles(e),
-        explained=explanations(e),
-        what_if=what_if,
-        why_averages_differ=why_averages_differ,
-        matrices={} if e.task.multilabel else matrices(e, shown_models(e, 4)),
+    """The report, as one file that needs nothing else."""
+    sections = _sections(e)
+    titles = {section.anchor: section.title for section in sections}
+    findings = []
+    for finding in worded_findings(e):
+        anchor = evidence_anchor(e, finding.section, finding.places)
+        findings.append(Linked(finding.sentence, anchor, f"See {titles[finding.section].lower()}"))
+    if len(findings) > 1:  # the first stands on the first screen
+        sections.insert(0, Section("findings", "What to look at", [Findings(findings[1:])]))
+    top = first_screen(e, findings, titles)
+    templating.load("page/", "html")  # while the charts are being drawn
+    return templating.fill("report.html.j2", top=top, sections=sections, palette=PALETTE)
+
+
+def _sections(e: Evaluation) -> list[Section]:
+    """The sections that the evaluation has facts for, in order."""
+    every = (
+        ("models", "Models side by side", models),
+        ("costs", "Costs", costs),
+        ("runs", runs.title(e), runs),
+        ("trend", "Trend", trend),
+        ("classes", Vocabulary(e).label.titles, classes),
+        ("mistakes", "Mistakes", mistakes),
+        ("thresholds", "Thresholds and confidence", thresholds),
+        ("segments", "Segments", segments),
+        ("weak-spots", "Weak spots", weak_spots),
+        ("examples", "Examples", examples),
+        ("meaning", "What the metrics mean", meaning),
+        ("data", "How the data was read", data),
     )
+    sections = [Section(anchor, title, list(module.blocks(e))) for anchor, title, module in every]
+    return [section for section in sections if section.blocks]
 
 
-def framed(html: str) -> str:
-    """For a notebook. The frame keeps the report's styles and the notebook's apart."""
+def framed(e: Evaluation, html: str) -> str:
+    """The report for a notebook, in a frame that keeps its styles apart from the notebook's."""
     # Inside a frame, a link to #anchor would load the notebook's own address.
-    html = html.replace('<a href="#', '<a href="about:srcdoc#')
+    html = html.replace(' href="#', ' href="about:srcdoc#')
+    # A notebook that is not trusted drops the frame, and keeps this line.
+    advice = f"<p><strong>{escape(plain(verdict(e).headline))}</strong></p>"
     style = "width:100%;height:760px;border:0"
-    return f'<iframe title="f1report" sandbox="" style="{style}" srcdoc="{escape(html)}"></iframe>'
+    return f'{advice}<iframe title="f1report" sandbox="" style="{style}" srcdoc="{escape(html)}"></iframe>'

@@ -1,50 +1,66 @@
 """A chart with its finding for a title, and the pieces that several charts share."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from f1report.analysis.evaluation import Figures
+from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ClassResult, ModelResult
+from f1report.render.blocks import Block
 from f1report.render.charts import drawing, svg
 from f1report.render.charts.plots import Dot, Scale
 from f1report.render.styles import Style, model_styles
-from f1report.text import bare, percent, plural, printable, quoted
+from f1report.text import bare, percent, printable
+from f1report.wording.page.common import Caption, short_names
 
-BEST_MODELS, NEEDIEST = "the best, and the baseline", "those that most need a look"
-Swatch = Literal["dot", "line", "both"]
-RECALL, PRECISION = Scale("Recall: share of the class found"), Scale("Precision: share of answers right")
+RECALL = Scale("Recall: share found")
+PRECISION = Scale("Precision: share of answers right")
 
 
 class Key(NamedTuple):
+    """An entry of a legend."""
+
     text: str
     style: Style
-    swatch: Swatch
+    line: bool = False
+    dot: bool = False
 
 
-class Figure:
-    """Drawing starts when it is made."""
-
-    def __init__(self, title: str, how_to_read: str, spec: drawing.Spec, legend: Sequence[Key] = ()) -> None:
-        self.title, self.how_to_read, self.legend, self._drawn = title, how_to_read, legend, drawing.svg(spec)
+@dataclass(frozen=True)
+class Figure(Block):
+    template = "figure"
+    title: str
+    how_to_read: str
+    drawn: Future[str]
+    legend: Sequence[Key]
 
     @property
     def svg(self) -> Markup:
-        return svg.inline(self._drawn.result(), bare(self.title))
+        return svg.inline(self.drawn.result(), bare(self.title))
 
 
-def model_legend(e: Figures, models: Sequence[ModelResult], swatch: Swatch) -> list[Key]:
+def draw(caption: Caption, spec: drawing.Spec, legend: Sequence[Key] = ()) -> Figure:
+    """The figure, whose chart is drawn in the background while the rest of the page is put together."""
+    return Figure(caption.title, caption.how_to_read, drawing.svg(spec), legend)
+
+
+def model_legend(e: Evaluation, models: Sequence[ModelResult], line: bool = False) -> list[Key]:
+    """A key for each model, or none if there is only one."""
+    if not e.comparisons:
+        return []
     styles = model_styles(e)
-    return [Key(quoted(model.name, 40), styles[model.name], swatch) for model in models if e.comparisons]
+    names = short_names(e.by_name, 40)
+    return [Key(names[model.name], styles[model.name], line=line, dot=True) for model in models]
 
 
-def drawn_of(drawn: int, total: int, noun: str, which: str) -> str:
-    return f" This shows {drawn:,} of {plural(total, noun)}: {which}." if drawn < total else ""
-
-
-def class_dots(c: ClassResult, style: Style, name: str, labelled: bool = True) -> list[Dot]:
-    """One at its recall and precision, or none if either is undefined."""
-    recall, precision = c.metrics["recall"], c.metrics["precision"]
-    hover = f"{printable(name)}: precision {percent(precision.value)}, recall {percent(recall.value)}"
-    return [Dot(recall.value, precision.value, style, hover, name * labelled)] * (recall.defined and precision.defined)
+def class_dots(c: ClassResult, style: Style, name: str, label: str = "") -> list[Dot]:
+    """A dot at the class's recall and precision, or none if either is undefined."""
+    recall = c.metrics["recall"]
+    precision = c.metrics["precision"]
+    if not recall.defined or not precision.defined:
+        return []
+    hover = f"{printable(name, 60)}: precision {percent(precision.value)}, recall {percent(recall.value)}"
+    return [Dot(recall.value, precision.value, style, hover, label)]

@@ -11,28 +11,29 @@ from typing import Any, NamedTuple
 import altair as alt
 
 from f1report.analysis.results import Estimate
-from f1report.render.cells import display_width
 from f1report.render.charts.drawing import Spec
+from f1report.render.charts.labels import FONT, Box, fitted, placed, spaced, text_width
 from f1report.render.charts.svg import HOVER
-from f1report.render.styles import GUIDE, INK, MUTED, Style
-from f1report.text import printable
+from f1report.render.styles import GRID, GUIDE, INK, MUTED, PAPER, Style
 
-WIDTH, FONT = 400, 13  # a phone shows it at 358 px, where the text is still over 11 px
+WIDTH = 400  # a phone shows it at 358 px, where the text is still over 11 px
+_LEFT = 62  # of a plane, for its axis
 _MOST_LABELS = 10
-_COLOR, _TEXT = alt.Color("color:N", scale=None), alt.Text("text:N")
+_COLOR = alt.Color("color:N", scale=None)
+_TEXT = alt.Text("text:N")
 _CONFIG = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
     "view": {"stroke": None},
-    "text": {"fontSize": FONT, "baseline": "middle", "color": INK, "aria": False},
+    "text": {"fontSize": FONT, "baseline": "middle", "color": INK.light, "aria": False},
     "line": {"aria": False},
     "rule": {"aria": False},
     "axis": {
         "labelFontSize": FONT,
         "titleFontSize": FONT,
         "titleFontWeight": "normal",
-        "labelColor": MUTED,
-        "titleColor": MUTED,
-        "gridColor": "#e9e9e6",
+        "labelColor": MUTED.light,
+        "titleColor": MUTED.light,
+        "gridColor": GRID.light,
         "domain": False,
         "ticks": False,
         "labelPadding": 7,
@@ -43,20 +44,18 @@ _CONFIG = {
     },
 }
 
+Records = list[dict[str, Any]]
+
 
 class Scale(NamedTuple):
     title: str
     low: float = 0.0
     high: float = 1.0
     percent: bool = True
-
-    def of(self, channel: Any, field: str) -> Any:
-        axis = {"title": self.title, "format": "~%" if self.percent else "~g", "tickCount": 5}
-        return channel(
-            field, type="quantitative", scale={"domain": [self.low, self.high], "nice": False, "zero": False}, axis=axis
-        )
+    ticks: Sequence[tuple[float, str]] = ()  # places and their names, for a plane's x; as many as fit are shown
 
     def share(self, value: float) -> float:
+        """How far along the scale a value lies, from 0 to 1."""
         return (value - self.low) / (self.high - self.low)
 
 
@@ -70,6 +69,8 @@ class Row(NamedTuple):
     label: str
     value: str
     intervals: Sequence[Interval]
+    note: str = ""  # follows the label, and is never shortened
+    scatter: Sequence[Interval] = ()  # small dots, on a line of their own
 
 
 class Line(NamedTuple):
@@ -84,96 +85,148 @@ class Dot(NamedTuple):
     style: Style
     hover: str
     label: str = ""
+    y_range: tuple[float, float] | None = None
 
 
-def text_width(text: str) -> float:
-    """A generous guess, in pixels."""
-    return FONT * sum(
-        1 if c in "WMwm@%…" or display_width(c) > 1 else 0.57 if c.isascii() and not c.isupper() else 0.74 for c in text
-    )
-
-
-def fitted(text: str, room: float) -> str:
-    return next(
-        (short for most in range(min(len(text), 70), 3, -1) if text_width(short := printable(text, most)) <= room),
-        printable(text, 4),
-    )
+def scale_around(values: Sequence[float], title: str, percent: bool) -> Scale:
+    """A scale with round ends that holds all the values that are defined."""
+    defined = [value for value in values if math.isfinite(value)] or [0, 1]
+    width = max(defined) - min(defined) or abs(defined[0]) / 10 or 1
+    step = 10.0 ** math.floor(math.log10(max(width, 0.02 if percent else 0) / 2))
+    low = math.floor(min(defined) / step) * step
+    high = math.ceil(max(defined) / step) * step
+    if low == high:
+        return Scale(title, low - step, high, percent) if low > 0 else Scale(title, low, high + step, percent)
+    return Scale(title, low, high, percent)
 
 
 def interval_rows(rows: Sequence[Row], title: str, percent: bool) -> Spec:
-    """Each label sits above its intervals, where it has the whole width."""
-    inner, top, labels, marks = WIDTH - 40, 0, [], []
+    """Rows of intervals on one axis. Each label sits above its intervals, where it has the whole width."""
+    width = WIDTH - 40
+    beside = max(text_width(row.note + row.value) for row in rows)
+    names = fitted([row.label for row in rows], width - beside - 12)
+    data: dict[str, Records] = {"labels": [], "marks": [], "scatter": []}
+    top = 0
     for row in rows:
-        text = fitted(row.label, inner - text_width(row.value) - 12)
-        labels.append({"top": top, "y": top + 13, "text": text, "value": row.value})
-        for estimate, style, hover in row.intervals:
+        data["labels"].append({"top": top, "y": top + 13, "text": names[row.label] + row.note, "value": row.value})
+        if row.scatter:
+            top += 18
+            # Staggered, so that equal scores do not hide each other.
+            data["scatter"] += [_mark(dot, top + 10 + 4 * (i % 3)) for i, dot in enumerate(row.scatter)]
+        for interval in row.intervals:
             top += 13
-            if estimate.defined:
-                low, high = estimate[1:] if estimate.has_range else (estimate.value, estimate.value)
-                marks.append({"x": estimate.value, "low": low, "high": high, "y": top + 16, **_look(style, hover)})
+            data["marks"].append(_mark(interval, top + 16))
         top += 28
-    low, high = min((m["low"] for m in marks), default=0), max((m["high"] for m in marks), default=1)
-    step = 10.0 ** math.floor(math.log10(max(high - low, 0.02) / 2))
-    low, high = math.floor(low / step) * step, math.ceil(high / step) * step
-    scale, y = Scale(title, low - step * (low == high), high, percent), _pixels(alt.Y, "y")
-    ends = scale.of(alt.X, "low"), alt.X2("high")
+    for name in ("marks", "scatter"):
+        data[name] = [mark for mark in data[name] if not math.isnan(mark["x"])]
+
+    ends = [mark[end] for mark in data["marks"] + data["scatter"] for end in ("low", "high")]
+    scale = scale_around(ends, title, percent)
+    x = _on(scale, alt.X, "x")
+    y = _pixels(alt.Y, "y")
     layers = [
-        _layer("labels").mark_rule(color=GUIDE.color).encode(_pixels(alt.Y, "top")),
-        _layer("marks").mark_rule(strokeWidth=2.5, opacity=0.55).encode(*ends, y, _COLOR),
-        _dots("marks").encode(scale.of(alt.X, "x"), y),
+        _layer("labels").mark_rule(color=GUIDE.color.light).encode(_pixels(alt.Y, "top")),
+        _layer("marks").mark_rule(strokeWidth=2.5, opacity=0.55).encode(_on(scale, alt.X, "low"), alt.X2("high"), y, _COLOR),
+        _dots("marks").encode(x, y),
         _layer("labels").mark_text(align="left", x=0).encode(y, _TEXT),
-        _layer("labels").mark_text(align="right", x=inner, color=MUTED).encode(y, alt.Text("value:N")),
+        _layer("labels").mark_text(align="right", x=width, color=MUTED.light).encode(y, alt.Text("value:N")),
     ]
-    return _spec(layers, {"marks": marks, "labels": labels}, inner, top, left=20)
+    if data["scatter"]:
+        layers.append(_dots("scatter", size=36, opacity=0.6).encode(x, y))
+    return _spec(layers, data, width, top, left=20)
 
 
 def plane(x: Scale, y: Scale, lines: Sequence[Line], dots: Sequence[Dot] = (), height: int = 250) -> Spec:
-    left = 62
-    width = round(WIDTH - left - max(20, 8 + max(text_width(line.end_label) for line in lines)))
-    points = [
-        {"x": a, "y": b, "line": number, "order": order, "color": line.style.color, "width": line.style.width}
-        for number, line in enumerate(lines)
-        for order, (a, b) in enumerate(line.points)
-        if not math.isnan(b)
-    ]
-    # A line that reaches the right edge is named in the margin, and any other where there is room by its end.
-    ends = [Dot(*line.points[-1], line.style, "", line.end_label) for line in lines if line.end_label]
-    inside = [end._replace(y=end.y + 0.03 * (y.high - y.low)) for end in ends if not math.isclose(end.x, x.high)]
-    named = [dot._replace(label="") if number >= _MOST_LABELS else dot for number, dot in enumerate(dots)]
-    labels = _placed([*named, *inside], x, y, width, height)
-    for end in (end for end in ends if math.isclose(end.x, x.high)):
-        labels.append({"x": width + 6, "y": height * (1 - y.share(end.y)), "text": end.label})
+    """Lines and dots between two axes."""
+    margin = 8 + max((text_width(line.end_label) for line in lines), default=0)
+    width = round(WIDTH - _LEFT - max(20, margin))
+    ticks = _ticks(x, width)
+    data = {
+        "lines": _points(lines),
+        "dots": [{"x": dot.x, "y": dot.y, **_look(dot.style, dot.hover)} for dot in dots],
+        "ranges": [
+            {"x": dot.x, "low": dot.y_range[0], "high": dot.y_range[1], "color": dot.style.color.light}
+            for dot in dots
+            if dot.y_range
+        ],
+        "labels": _labels(x, y, lines, dots, Box(0, 0, width, height)),
+        "ticks": [{"x": width * x.share(place), "y": height + 14, "text": name} for place, name in ticks],
+    }
+    across = _on(x._replace(ticks=ticks), alt.X, "x")
+    up = _on(y, alt.Y, "y")
+    at_pixels = (_pixels(alt.X, "x"), _pixels(alt.Y, "y"), _TEXT)
     dashes = {"domain": list(range(len(lines))), "range": [list(line.style.dash) for line in lines]}
-    strokes = alt.StrokeDash("line:N", scale=dashes, legend=None), alt.StrokeWidth("width:Q", scale=None)
-    position = x.of(alt.X, "x"), y.of(alt.Y, "y")
-    layers = [_layer("lines").mark_line(strokeJoin="round").encode(*position, *strokes, _COLOR, alt.Order("order:Q"))]
+    strokes = (alt.StrokeDash("line:N", scale=dashes, legend=None), alt.StrokeWidth("width:Q", scale=None), _COLOR)
+
+    layers = [_layer("lines").mark_line(strokeJoin="round").encode(across, up, *strokes, alt.Order("order:Q"))]
+    if data["ranges"]:
+        ends = (_on(y, alt.Y, "low"), alt.Y2("high"))
+        layers.append(_layer("ranges").mark_rule(strokeWidth=2, opacity=0.4).encode(across, *ends, _COLOR))
     if dots:
-        layers.append(_dots("dots", 70 if len(dots) < 30 else 24).encode(*position))
-    if labels:
-        layers.append(_layer("labels").mark_text(align="left").encode(_pixels(alt.X, "x"), _pixels(alt.Y, "y"), _TEXT))
-    data = {"lines": points, "labels": labels, "dots": [{"x": d.x, "y": d.y, **_look(d.style, d.hover)} for d in dots]}
-    return _spec(layers, data, width, height, left)
+        layers.append(_dots("dots", size=70 if len(dots) < 30 else 24).encode(across, up))
+    if data["labels"]:
+        layers.append(_layer("labels").mark_text(align="left").encode(*at_pixels))
+    if ticks:
+        layers.append(_layer("ticks").mark_text(color=MUTED.light).encode(*at_pixels))
+    return _spec(layers, data, width, height, _LEFT)
 
 
-def _placed(dots: Sequence[Dot], x: Scale, y: Scale, width: int, height: int) -> list[dict[str, Any]]:
-    """Labels for the earliest dots that have room beside them. The others keep their hover text."""
-    spots = [(width * x.share(dot.x), height * (1 - y.share(dot.y))) for dot in dots]
-    taken, labels = [(a - 5, b - 5, a + 5, b + 5) for a, b in spots], []
-    for dot, (a, b) in zip(dots, spots, strict=True):
-        if not (size := text_width(text := fitted(dot.label, 130))):
+def _mark(interval: Interval, y: int) -> dict[str, Any]:
+    estimate = interval.estimate
+    low = estimate.low if estimate.has_range else estimate.value
+    high = estimate.high if estimate.has_range else estimate.value
+    return {"x": estimate.value, "low": low, "high": high, "y": y, **_look(interval.style, interval.hover)}
+
+
+def _points(lines: Sequence[Line]) -> Records:
+    return [
+        {"x": x, "y": y, "line": number, "order": order, "color": line.style.color.light, "width": line.style.width}
+        for number, line in enumerate(lines)
+        for order, (x, y) in enumerate(line.points)
+        if not math.isnan(y)
+    ]
+
+
+def _ticks(scale: Scale, width: int) -> list[tuple[float, str]]:
+    """The named ticks that have room, with their names fitted."""
+    names = fitted([name for _, name in scale.ticks], 90)
+    ticks = [(place, names[name]) for place, name in scale.ticks]
+    kept = spaced([(width * scale.share(place), name) for place, name in ticks], -_LEFT, WIDTH - _LEFT)
+    return [ticks[index] for index in kept]
+
+
+def _labels(x: Scale, y: Scale, lines: Sequence[Line], dots: Sequence[Dot], frame: Box) -> Records:
+    """The names of the first dots, and of lines: in the margin if they reach the right edge, else by their ends."""
+
+    def pixels(a: float, b: float) -> tuple[float, float]:
+        return frame.right * x.share(a), frame.bottom * (1 - y.share(b))
+
+    names = fitted([dot.label for dot in dots[:_MOST_LABELS]], 130)
+    spots = [(*pixels(dot.x, dot.y), names[dot.label] if i < _MOST_LABELS else "") for i, dot in enumerate(dots)]
+    in_margin = []
+    for line in lines:
+        if not line.end_label:
             continue
-        for left, middle in ((a + 8, b), (a - 8 - size, b), (a - size / 2, b + 15), (a - size / 2, b - 15)):
-            box = (left - 2, middle - 8, left + size + 2, middle + 8)
-            inside = box[0] >= 0 and box[1] >= -10 and box[2] <= width and box[3] <= height
-            if inside and not any(box[0] < t[2] and t[0] < box[2] and box[1] < t[3] and t[1] < box[3] for t in taken):
-                taken.append(box)
-                labels.append({"x": left, "y": middle, "text": text})
-                break
-    return labels
+        across, down = pixels(*line.points[-1])
+        if math.isclose(across, frame.right):
+            in_margin.append((across + 6, down, line.end_label))
+        else:
+            spots.append((across, down - 8, line.end_label))
+    return [{"x": left, "y": middle, "text": text} for left, middle, text in placed(spots, frame) + in_margin]
 
 
 def _look(style: Style, hover: str) -> dict[str, Any]:
-    return {"color": style.color, "shape": style.shape, "hover": HOVER + hover}
+    return {"color": style.color.light, "shape": style.shape, "hover": HOVER + hover}
+
+
+def _on(scale: Scale, channel: Any, field: str) -> Any:
+    """A position channel on the scale, with its axis."""
+    number_format = "~%" if scale.percent else "~s" if scale.high >= 10_000 else "~g"
+    axis: dict[str, Any] = {"title": scale.title, "format": number_format, "tickCount": 5}
+    if scale.ticks:  # their names are drawn as marks, since they may be a user's text
+        axis = {"title": scale.title, "values": [place for place, _ in scale.ticks], "labels": False, "titlePadding": 28}
+    domain = {"domain": [scale.low, scale.high], "nice": False, "zero": False}
+    return channel(field, type="quantitative", scale=domain, axis=axis)
 
 
 def _pixels(channel: Any, field: str) -> Any:
@@ -184,14 +237,20 @@ def _layer(data: str) -> alt.Chart:
     return alt.Chart(alt.NamedData(data))
 
 
-def _dots(data: str, size: int = 70) -> Any:
-    chart = _layer(data).mark_point(filled=True, size=size, opacity=0.95, stroke="white", strokeWidth=0.7)
+def _dots(data: str, size: int = 70, opacity: float = 0.95) -> Any:
+    chart = _layer(data).mark_point(filled=True, size=size, opacity=opacity, stroke=PAPER.light, strokeWidth=0.7)
     return chart.encode(_COLOR, alt.Shape("shape:N", scale=None), alt.Description("hover:N"))
 
 
-def _spec(layers: Sequence[alt.Chart], data: dict[str, Any], width: int, height: int, left: int) -> Spec:
-    # Below the top level, Altair applies neither the caller's theme nor its limit on rows.
-    drawn = [layer.to_dict(validate=False, context={"top_level": False}) for layer in layers]
-    padding = {"left": left, "right": WIDTH - left - width, "top": 10, "bottom": 48}
-    size = {"width": width, "height": height, "padding": padding, "autosize": "none"}
-    return {"layer": drawn, "datasets": data, **size, "background": "white", "config": _CONFIG}
+def _spec(layers: Sequence[alt.Chart], data: dict[str, Records], width: int, height: int, left: int) -> Spec:
+    return {
+        # Below the top level, Altair applies neither the caller's theme nor its limit on rows.
+        "layer": [layer.to_dict(validate=False, context={"top_level": False}) for layer in layers],
+        "datasets": data,
+        "width": width,
+        "height": height,
+        "padding": {"left": left, "right": WIDTH - left - width, "top": 10, "bottom": 48},
+        "autosize": "none",
+        "background": PAPER.light,
+        "config": _CONFIG,
+    }

@@ -1,0 +1,1 @@
+"""The page's sections. Each module's `blocks` gives nothing where the evaluation has no facts for it."""

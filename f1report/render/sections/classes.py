@@ -1,0 +1,162 @@
+"""Classes: each one's scores, and what it is taken for."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from f1report.analysis.comparison import Comparison, Place
+from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.results import ModelResult
+from f1report.analysis.selection import compared_models, select_classes, shown_models, taken_for
+from f1report.metrics.definition import Metric
+from f1report.metrics.ranking import RankingMetric
+from f1report.render.blocks import Block, Cell, Column, Fold, Paragraph, Row, Table, rows_within
+from f1report.render.charts import ranges, trade_offs
+from f1report.render.sections import cells
+from f1report.text import count
+from f1report.wording.figures import OUTCOME_WORDS
+from f1report.wording.page import classes as words
+from f1report.wording.page.common import MODEL, left_out, more, short_names
+from f1report.wording.vocabulary import Vocabulary
+
+_MOST_MODELS = 8
+_MOST_LINES = 240  # with ranges and for every model. Beyond that, the folded classes get one plain line each.
+_MOST_BYTES = 520_000  # of those plain lines
+_TAKEN_FOR = 3
+
+
+def blocks(e: Evaluation) -> Iterator[Block]:
+    selection = select_classes(e)
+    if len(e.task.classes) > 2:
+        yield ranges.classes(e, selection.in_view)
+    plane = trade_offs.precision_and_recall(e)
+    label = Vocabulary(e).label
+    tables = _Tables(e, shown_models(e, _MOST_MODELS if len(e.task.classes) <= 30 else 2))
+
+    yield Paragraph(words.about_the_table(e))
+    yield tables.in_full(selection.in_view)
+    shown = len(e.task.classes)
+    if len(selection.rest) * len(tables.models) > _MOST_LINES:
+        rest = tables.in_brief(selection.rest)
+        shown = len(selection.in_view) + len(rest.rows)
+        yield Fold(more(len(rest.rows), label), [Paragraph(words.about_the_rest(e), "note"), rest])
+    elif selection.rest:
+        yield Fold(more(len(selection.rest), label), [tables.in_full(selection.rest)])
+    yield from cells.notes(left_out(shown, len(e.task.classes), label), left_out(len(tables.models), len(e.models), MODEL))
+    if plane is not None:
+        yield plane
+
+
+class _Tables:
+    """The two forms of the table of classes, and the look-ups that they share."""
+
+    def __init__(self, e: Evaluation, models: Sequence[ModelResult]) -> None:
+        self.e = e
+        self.models = models
+        self._anchors = cells.class_anchors(e)
+        self._codes = {name: code for code, name in enumerate(e.task.classes)}
+        self._names = short_names(e.task.classes, 100)
+        self._confused = {model.name: taken_for(model, _TAKEN_FOR) for model in models}
+
+    def in_full(self, names: Sequence[str]) -> Table:
+        """A line for each class and model, with ranges."""
+        e = self.e
+        first, *others = map(cells.metric_column, self._metrics)
+        columns = [Column(Vocabulary(e).label.title), first, *others, *self._taken_for_column]
+        if e.comparisons:
+            columns[1:2] = [Column("Model", kind="name"), first, cells.change_column(e, self._tested)]
+        rows = [
+            Row(self._head(name), [self._full_line(model, name) for model in self.models], self._anchors[name])
+            for name in names
+        ]
+        return Table(f"Scores per {Vocabulary(e).label.one}", columns, rows)
+
+    def in_brief(self, names: Sequence[str]) -> Table:
+        """One line for each class that fits, without ranges."""
+        e = self.e
+        columns = [Column(Vocabulary(e).label.title), *map(cells.metric_column, self._metrics)]
+        if e.main_comparison is not None:
+            other = self._model_names[compared_models(e)[-1].name].text
+            columns.append(cells.metric_column(e.metrics["f1"])._replace(small=other))
+            columns.append(cells.change_column(e, self._tested, e.main_comparison))
+        rows = (Row(self._head(name), [self._brief_line(name)]) for name in names)
+        label = f"More scores per {Vocabulary(e).label.one}"
+        return Table(label, [*columns, *self._taken_for_column], rows_within(rows, _MOST_BYTES))
+
+    @cached_property
+    def _metrics(self) -> list[Metric]:
+        """F1, and every other metric of a class's own outcomes."""
+        keys = dict.fromkeys(["f1", *self.e.focus.classes[self.e.example_class].metrics])
+        return [self.e.metrics[key] for key in keys if not isinstance(self.e.metrics[key], RankingMetric)]
+
+    @cached_property
+    def _tested(self) -> Metric:
+        """The metric that a change is in unless its cell says otherwise."""
+        return self._metrics[0]
+
+    @cached_property
+    def _model_names(self) -> dict[str, Cell]:
+        return cells.model_cells(self.e, 24)
+
+    @cached_property
+    def _answers(self) -> list[str]:
+        """The short name of each answer, by its code."""
+        short = short_names(self.e.task.classes, 28)
+        return [short.get(name, name) for name in self.e.task.answer_names]
+
+    @cached_property
+    def _taken_for_column(self) -> list[Column]:
+        """None where there is only one other class to be taken for, or no class ever is."""
+        if len(self.e.task.classes) > 2 and any(self._confused.values()):
+            return [Column("Most often taken for", kind="prose")]
+        return []
+
+    def _head(self, name: str) -> Cell:
+        return Cell(self._names[name], words.size(self.e, self.e.focus.classes[name]))
+
+    def _full_line(self, model: ModelResult, name: str) -> list[Cell]:
+        comparison = self.e.comparison(model.name)
+        own = model.classes[name]
+        first, *others = (self._marked(comparison, name, m, cells.score(m, own.metrics[m.key])) for m in self._metrics)
+        if not self.e.comparisons:
+            return [first, *others, *self._taken_for(model, name)]
+        who = self._model_names[model.name]
+        if own.examples != self.e.focus.classes[name].examples:
+            who = who._replace(small=Vocabulary(self.e).item.count(own.examples))
+        changed = Cell()
+        if comparison is not None and name in comparison.classes:
+            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._tested)
+        return [who, first, changed, *others, *self._taken_for(model, name)]
+
+    def _brief_line(self, name: str) -> list[Cell]:
+        e = self.e
+        line = [Cell(metric.show(e.focus.classes[name].metrics[metric.key].value)) for metric in self._metrics]
+        comparison = e.main_comparison
+        if comparison is not None:
+            line.append(Cell(e.metrics["f1"].show(compared_models(e)[-1].classes[name].metrics["f1"].value)))
+            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._tested)
+            line.append(changed._replace(small=""))
+        return line + self._taken_for(e.focus, name)
+
+    def _outcome(self, comparison: Comparison, name: str) -> str:
+        """How to mark a class's change. A positive class is judged by the headline, and by precision and recall."""
+        if name != self.e.positive:
+            return comparison.outcome(Place("class", name))
+        is_headline = comparison.classes[name].metric.key == self.e.headline.key
+        return comparison.outcome(Place()) if is_headline else "unclear"
+
+    def _marked(self, comparison: Comparison | None, name: str, metric: Metric, cell: Cell) -> Cell:
+        """The cell, with a mark if it is the positive class's precision or recall and moved beyond chance."""
+        if comparison is None or name != self.e.positive or metric.key not in ("precision", "recall"):
+            return cell
+        for outcome, changes in (("worse", comparison.regressions), ("better", comparison.gains)):
+            if any(one.place == Place("class", name) and one.test.metric.key == metric.key for one in changes):
+                return cell._replace(text=f"{cell.text} {OUTCOME_WORDS[outcome]}", tone=outcome)
+        return cell
+
+    def _taken_for(self, model: ModelResult, name: str) -> list[Cell]:
+        if not self._taken_for_column:
+            return []
+        confusions = self._confused[model.name].get(self._codes[name], [])
+        # With few classes, the matrix has the runners-up.
+        shown = confusions if len(self.e.task.classes) > 12 else confusions[:1]
+        return [Cell(", ".join(f"{self._answers[one.predicted]}\u00a0({count(one.times)})" for one in shown))]

@@ -1,0 +1,89 @@
+"""The first screen: the decision, the main risk, the scores and the gates."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from f1report.analysis.evaluation import Evaluation
+from f1report.render.blocks import Linked
+from f1report.text import bare, capital, printable
+from f1report.wording import cover
+from f1report.wording.explaining import question
+from f1report.wording.figures import likely, named
+from f1report.wording.gates import gate_detail, gates_in_order
+from f1report.wording.page.common import left_out, sentences
+from f1report.wording.page.data import HOLDS_ROWS
+from f1report.wording.page.marks import HundredMarks, hundred_marks
+from f1report.wording.verdict import Verdict, verdict
+from f1report.wording.vocabulary import Noun, Vocabulary
+
+_MOST_GATES = 60
+_LONG_HEADLINE = 110  # characters, from which it is set smaller
+
+
+class Score(NamedTuple):
+    name: str
+    value: str
+    likely: str
+    question: str
+
+
+class GateLine(NamedTuple):
+    passed: bool
+    rule: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class FirstScreen:
+    privacy: Linked | None
+    title: str
+    meta: str
+    about: Sequence[str]
+    verdict: Verdict
+    facts: Sequence[Linked]
+    scores: Sequence[Score]
+    marks: Sequence[HundredMarks]
+    small_print: Linked
+    gates: Sequence[GateLine]
+    gates_left_out: str
+
+    @property
+    def long_headline(self) -> bool:
+        return len(bare(self.verdict.headline)) > _LONG_HEADLINE
+
+
+def first_screen(e: Evaluation, findings: Sequence[Linked], sections: Collection[str]) -> FirstScreen:
+    """What stands above the contents. The first of the findings is the main risk."""
+    worded = verdict(e)
+    facts = [Linked(fact.sentence, label=fact.label) for fact in worded.facts]
+    if findings:
+        facts.insert(1, findings[0]._replace(label="Main risk", link="See why"))
+    privacy = Linked("Before you pass it on, check", "examples", "the examples", HOLDS_ROWS)
+    return FirstScreen(
+        privacy=privacy if "examples" in sections else None,
+        title=cover.title(e),
+        meta=cover.meta_line(e),
+        about=cover.about(e),
+        verdict=worded,
+        facts=facts,
+        scores=[_score(e, key) for key in e.key_metrics],
+        marks=hundred_marks(e),
+        small_print=Linked(sentences(worded.for_scale, *worded.small_print), "ranges", "What the ranges mean"),
+        gates=_gates(e),
+        gates_left_out=left_out(_MOST_GATES, len(e.gates), Noun("gate", "gates")),
+    )
+
+
+def _score(e: Evaluation, key: str) -> Score:
+    metric = e.metrics[key]
+    estimate = e.focus.metrics[key]
+    return Score(capital(named(metric)), metric.show(estimate.value), likely(metric, estimate), question(e, metric))
+
+
+def _gates(e: Evaluation) -> list[GateLine]:
+    lines = []
+    for gate in gates_in_order(e)[:_MOST_GATES]:
+        whose = f"for {Vocabulary(e).model(gate.model)}:" if len(e.judged) > 1 else ""
+        lines.append(GateLine(gate.passed, printable(gate.text), sentences(whose, gate_detail(e, gate))))
+    return lines

@@ -1,0 +1,52 @@
+"""The explanation of every metric that the page shows, worked through for the model in focus."""
+
+from typing import NamedTuple
+
+from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.results import Estimate, ModelResult
+from f1report.metrics.definition import Metric
+from f1report.metrics.ranking import RankingMetric
+from f1report.wording.explaining import Explained, explain
+from f1report.wording.figures import named
+from f1report.wording.page.common import sentences
+from f1report.wording.vocabulary import Vocabulary
+
+
+class Explanation(NamedTuple):
+    metric: Metric
+    estimate: Estimate
+    text: Explained
+    reading: str  # that of `text`, and what this report must add to it
+
+
+def explanations(e: Evaluation) -> dict[str, Explanation]:
+    """An explanation for each metric that some model has. Those of one class use the example class."""
+    found = {}
+    for key, metric in e.metrics.items():
+        for model in (e.focus, *e.models):
+            if key in model.metrics or key in model.classes[e.example_class].metrics:
+                found[key] = _explanation(e, metric, model)
+                break
+    return found
+
+
+def _explanation(e: Evaluation, metric: Metric, model: ModelResult) -> Explanation:
+    words = Vocabulary(e)
+    own = model.classes[e.example_class].metrics
+    estimate = model.metrics.get(metric.key) or own[metric.key]
+    worked_for = own.get(metric.key, estimate)
+    text = explain(e, metric, model.terms.get(metric.key, {}), e.example_class, worked_for.value)
+
+    averaged = ""
+    if isinstance(metric, RankingMetric) and e.positive is None and metric.key in model.metrics:
+        averaged = f"Averaged over the {words.label.many}, it is {metric.show(estimate.value)}."
+    average, _, part = metric.key.partition("_")
+    is_average = average in ("macro", "micro", "weighted") and part in own
+    reading = sentences(
+        text.reading,
+        averaged,
+        "" if metric.higher_is_better else "Lower is better.",
+        f"See {named(e.metrics[part])} for what is averaged." if is_average else "",
+        "" if model is e.focus else f"These figures are for {words.model(model.name)}.",
+    )
+    return Explanation(metric, estimate, text, reading)

@@ -1,0 +1,59 @@
+"""Recall and precision as 100 marks each, for those who would rather look than read."""
+
+from typing import NamedTuple
+
+from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.results import Estimate
+from f1report.analysis.selection import compared_models
+from f1report.wording.figures import named
+from f1report.wording.page.common import subject
+from f1report.wording.vocabulary import Vocabulary
+
+
+class HundredMarks(NamedTuple):
+    sentence: str
+    filled: int
+    filled_key: str
+    hollow_key: str
+
+    @property
+    def hollow(self) -> int:
+        return 100 - self.filled
+
+    @property
+    def description(self) -> str:
+        return f"100 marks: {self.filled_key}, {self.hollow_key}"
+
+
+def hundred_marks(e: Evaluation) -> list[HundredMarks]:
+    """A picture of the example class's recall and one of its precision, for whichever are defined."""
+    words = Vocabulary(e)
+    metrics = e.focus.classes[e.example_class].metrics
+    pictures = []
+    if metrics["recall"].defined:
+        found = _of_100(metrics["recall"])
+        sentence = f"Of every 100 {words.items_of(e.example_class)}, {subject(e)} finds {found}{_other(e, 'recall')}."
+        sentence += f" That is {named(e.metrics['recall'])}."
+        pictures.append(HundredMarks(sentence, found, f"{found} found", f"{100 - found} missed"))
+    if metrics["precision"].defined:
+        right = _of_100(metrics["precision"])
+        sentence = f"Of every 100 times that it says {words.class_name(e.example_class)}, it is right {right}"
+        sentence += f"{_other(e, 'precision')}. That is {named(e.metrics['precision'])}."
+        alarms = "1 false alarm" if right == 99 else f"{100 - right} false alarms"
+        pictures.append(HundredMarks(sentence, right, f"{right} right", alarms))
+    return pictures
+
+
+def _of_100(share: Estimate) -> int:
+    """The share in whole marks: none or all of them only if that is exact."""
+    marks = round(100 * share.value)
+    return min(max(marks, 1), 99) if 0 < share.value < 1 else marks
+
+
+def _other(e: Evaluation, key: str) -> str:
+    """The same figure for the model that the decision sets it against."""
+    other = compared_models(e)[-1]
+    share = other.classes[e.example_class].metrics[key]
+    if other is e.focus or not share.defined:
+        return ""
+    return f" ({Vocabulary(e).model(other.name)}: {_of_100(share)})"
