@@ -101,6 +101,11 @@ def select_classes(e: Evaluation) -> Selection:
     return _select(e.task.classes, named_classes(e), changed, weakest, e.task.kind.ordered)
 
 
+def ordered_classes(e: Evaluation) -> list[str]:
+    """Every class, for a table that has no fold."""
+    return select_classes(e).names
+
+
 def select_erring_classes(e: Evaluation) -> Selection:
     """Every class, by the rule, where the weakest is the one with the most misses and false alarms."""
     by_mistakes = sorted(e.focus.classes.values(), key=lambda c: -(c.fn + c.fp))

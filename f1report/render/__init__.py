@@ -79,7 +79,7 @@ class Outputs:
     def notebook(self) -> str:
         from f1report.render.page import framed
 
-        return framed(self._page)
+        return framed(self.evaluation, self._page)
 
     @cached_property
     def _page(self) -> str:

@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.render.blocks import Linked
-from f1report.text import bare, capital, printable
+from f1report.text import bare, capital
 from f1report.wording import cover
 from f1report.wording.explaining import question
 from f1report.wording.figures import likely, named
-from f1report.wording.gates import gate_detail, gates_in_order
-from f1report.wording.page.common import left_out, sentences
+from f1report.wording.gates import GateList, gate_list
+from f1report.wording.page.common import sentences
 from f1report.wording.page.data import HOLDS_ROWS
 from f1report.wording.page.marks import HundredMarks, hundred_marks
 from f1report.wording.verdict import Verdict, verdict
-from f1report.wording.vocabulary import Noun, Vocabulary
 
 _MOST_GATES = 60
 _LONG_HEADLINE = 110  # characters, from which it is set smaller
@@ -26,12 +25,6 @@ class Score(NamedTuple):
     value: str
     likely: str
     question: str
-
-
-class GateLine(NamedTuple):
-    passed: bool
-    rule: str
-    detail: str
 
 
 @dataclass(frozen=True)
@@ -45,8 +38,7 @@ class FirstScreen:
     scores: Sequence[Score]
     marks: Sequence[HundredMarks]
     small_print: Linked
-    gates: Sequence[GateLine]
-    gates_left_out: str
+    gates: GateList
 
     @property
     def long_headline(self) -> bool:
@@ -67,11 +59,10 @@ def first_screen(e: Evaluation, findings: Sequence[Linked], sections: Collection
         about=cover.about(e),
         verdict=worded,
         facts=facts,
-        scores=[_score(e, key) for key in e.key_metrics],
+        scores=[_score(e, key) for key in e.key_metrics if key in e.focus.metrics],
         marks=hundred_marks(e),
         small_print=Linked(sentences(worded.for_scale, *worded.small_print), "ranges", "What the ranges mean"),
-        gates=_gates(e),
-        gates_left_out=left_out(_MOST_GATES, len(e.gates), Noun("gate", "gates")),
+        gates=gate_list(e, _MOST_GATES),
     )
 
 
@@ -81,9 +72,3 @@ def _score(e: Evaluation, key: str) -> Score:
     return Score(capital(named(metric)), metric.show(estimate.value), likely(metric, estimate), question(e, metric))
 
 
-def _gates(e: Evaluation) -> list[GateLine]:
-    lines = []
-    for gate in gates_in_order(e)[:_MOST_GATES]:
-        whose = f"for {Vocabulary(e).model(gate.model)}:" if len(e.judged) > 1 else ""
-        lines.append(GateLine(gate.passed, printable(gate.text), sentences(whose, gate_detail(e, gate))))
-    return lines

@@ -36,7 +36,7 @@ def blocks(e: Evaluation) -> Iterator[Block]:
     yield from _in_the_open(explained["recall"])
 
     yield Heading("F1", "m-f1")
-    yield Paragraph(explained["f1"].text.question, "question")
+    yield Paragraph(explained["f1"].question, "question")
     yield Paragraph(words.about_f1(e, c))
     yield from (Formula("F1", *form) for form in words.forms_of_f1(c))
 
@@ -81,14 +81,14 @@ def _ranges(e: Evaluation) -> Iterator[Block]:
 
 def _in_the_open(one: Explanation) -> Iterator[Block]:
     yield Heading(capital(one.metric.title), f"m-{one.metric.key}")
-    yield Paragraph(one.text.question, "question")
+    yield Paragraph(one.question, "question")
     yield from _body(one)
 
 
 def _folded(one: Explanation) -> MetricFold:
     metric = one.metric
     value = metric.show(one.estimate.value)
-    return MetricFold(metric.key, capital(metric.title), value, _span(metric, one.estimate), one.text.question, list(_body(one)))
+    return MetricFold(metric.key, capital(metric.title), value, _span(metric, one.estimate), one.question, list(_body(one)))
 
 
 def _span(metric: Metric, estimate: Estimate) -> str:
@@ -98,6 +98,6 @@ def _span(metric: Metric, estimate: Estimate) -> str:
 
 
 def _body(one: Explanation) -> Iterator[Block]:
-    yield Formula(capital(one.metric.title), one.text.top, one.text.bottom, one.text.worked)
+    yield Formula(capital(one.metric.title), one.top, one.bottom, one.worked)
     yield Paragraph(one.reading)
-    yield Paragraph(one.text.misleads, "note", lead="When it misleads.")
+    yield Paragraph(one.misleads, "note", lead="When it misleads.")

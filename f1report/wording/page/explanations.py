@@ -6,7 +6,7 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import Estimate, ModelResult
 from f1report.metrics.definition import Metric
 from f1report.metrics.ranking import RankingMetric
-from f1report.wording.explaining import Explained, explain
+from f1report.wording.explaining import explain
 from f1report.wording.figures import named
 from f1report.wording.page.common import sentences
 from f1report.wording.vocabulary import Vocabulary
@@ -15,8 +15,12 @@ from f1report.wording.vocabulary import Vocabulary
 class Explanation(NamedTuple):
     metric: Metric
     estimate: Estimate
-    text: Explained
-    reading: str  # that of `text`, and what this report must add to it
+    question: str
+    top: str  # of the formula's fraction
+    bottom: str
+    worked: str  # the formula with this report's counts; empty where it is undefined
+    reading: str
+    misleads: str
 
 
 def explanations(e: Evaluation) -> dict[str, Explanation]:
@@ -49,4 +53,4 @@ def _explanation(e: Evaluation, metric: Metric, model: ModelResult) -> Explanati
         f"See {named(e.metrics[part])} for what is averaged." if is_average else "",
         "" if model is e.focus else f"These figures are for {words.model(model.name)}.",
     )
-    return Explanation(metric, estimate, text, reading)
+    return Explanation(metric, estimate, *text._replace(reading=reading))
