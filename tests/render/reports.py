@@ -1,8 +1,12 @@
 """Reports of every shape, the extremes included. Each gives the inputs and the options."""
 
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
+import f1report
 from tests.helpers import AWKWARD, SAMPLES, TICKETS, TUMOURS, counted, frame, simulated
 
 
@@ -34,6 +38,67 @@ def _named(labels, **options):
     return dict(zip(labels, frames, strict=False)), {"by": "site", "title": labels[0], **options}
 
 
+def _one_class_falls(classes=77):
+    """The candidate takes most of one class for two others."""
+    frames = simulated([f"intent {n}" for n in range(classes)], 60 * classes, (0.75, 0.85))
+    new = frames["model 1"]
+    hit = new.index[new["y_true"] == "intent 61"]
+    new.loc[hit[:35], "y_pred"] = "intent 7"
+    new.loc[hit[35:50], "y_pred"] = "intent 23"
+    return frames, {}
+
+
+def _one_segment_falls(stores):
+    """The candidate is the baseline, but for half of the answers in one store."""
+    old = simulated([*"abc"], 150 * stores, (0.85,))["model 0"]
+    old["store"] = [f"store {row % stores}" for row in range(len(old))]
+    new = old.copy()
+    hit = new.index[new["store"] == "store 37"][::2]
+    new.loc[hit, "y_pred"] = new.loc[hit, "y_true"].map({"a": "b", "b": "c", "c": "a"})
+    return {"old": old, "new": new}, {"by": "store"}
+
+
+def _months():
+    frames = simulated([*"abc"], 3000, (0.8, 0.85))
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(3000) % 305, "D")
+    return {name: table.assign(day=days.strftime("%Y-%m-%d")) for name, table in frames.items()}, {"by": "day"}
+
+
+def _noisy_label():
+    """Of forty labels, one is never missed and is given far too often."""
+    random = np.random.default_rng(0)
+    labels = [f"topic {n}" for n in range(40)]
+    truth = random.random((1000, 40)) < 0.1
+    answers = truth & (random.random(truth.shape) < 0.8)
+    answers[:, 33] = truth[:, 33] | (random.random(1000) < 0.7)
+    return pd.DataFrame(answers, columns=labels), {"truth_file": pd.DataFrame(truth, columns=labels)}
+
+
+def _folds():
+    frames = simulated([*"abc"], 600, (0.7, 0.8))
+    return {name: table.assign(fold=np.arange(600) % 5) for name, table in frames.items()}, {}
+
+
+def _history():
+    """Six reports in which one class slides, and the test set changes after the first."""
+    folder = Path(tempfile.mkdtemp())
+
+    def run(step):
+        table = simulated([*"abcd"], 4000, (0.9,), seed=min(step, 1))["model 0"]
+        table.loc[table.index[table["y_true"] == "c"][: 40 * step], "y_pred"] = "a"
+        return table
+
+    for step in range(6):
+        f1report.evaluate(run(step), output=folder / f"run-{step}.json")
+    return run(6), {"history": folder}
+
+
+def _sample(folder, *names, **options):
+    return lambda: ([SAMPLES / folder / name for name in names], options)
+
+
+FRAUD = ("fraud", "old.csv", "new.csv")
+LOOK_ALIKE = [f"bert_base_uncased_finetuned_on_tickets_lr{rate}e-5_bs32_warmup500_epochs3_seed42_final" for rate in "1235"]
 LONG = [f"{word * 40:.70} number {n:02}" for n, word in enumerate(["WM", "a long name ", "x", "a long name "])]
 REPORTS = {
     "cat detector": lambda: (SAMPLES / "cat_detector.csv", {}),
@@ -63,6 +128,33 @@ REPORTS = {
     "thousand classes": lambda: (simulated([f"class {n}" for n in range(1000)], 12_000, (0.7, 0.8)), {}),
     "label sets": _label_sets,
     "long labels": lambda: _named(LONG),
+    "look-alike names": lambda: _named(LOOK_ALIKE),
+    "long positive label": lambda: (counted((LONG[2], LONG[2], 40), (LONG[2], "no", 9), ("no", "no", 90)), {"positive": LONG[2]}),
+    "kept baseline": _sample("tumours", "linear.csv", "tree.csv", positive="malignant"),
+    "a class falls": _one_class_falls,
+    "a segment falls": lambda: _one_segment_falls(60),
+    "months": _months,
+    "noisy label": _noisy_label,
+    "runs": _sample("seeds", "narrow.csv", "wide.csv"),
+    "folds": _folds,
+    "costs": _sample(
+        *FRAUD,
+        positive="fraud",
+        cost=["miss=400", "false_alarm=5"],
+        currency="$",
+        unit="payment",
+        by="channel",
+        weak_spots=True,
+        about="Flags card payments for review.\n\nA flagged payment waits for an analyst.",
+        meta=["commit=4f2a9c1", "data=2024-06"],
+    ),
+    "costs by class": lambda: (TICKETS, {"cost": ["refunds->billing=20", "complaints->*=5"], "unit": "ticket"}),
+    "at a recall": _sample(*FRAUD, positive="fraud", at="recall=0.9"),
+    "entities": _sample("entities", "old.txt", "new.txt"),
+    "grades": _sample("grades", "erratic.csv", "steady.csv", order="1..5"),
+    "top k": lambda: (TICKETS, {"top_k": [2, 3]}),
+    "extracted": _sample("answers", "short_prompt.csv", "long_prompt.csv", extract="last"),
+    "history": _history,
     "chinese and arabic": lambda: _named(
         ["退款与售后服务请求处理", "استرداد الأموال والمدفوعات", "配送问题", "تسجيل الدخول"]
     ),

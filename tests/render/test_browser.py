@@ -1,20 +1,54 @@
-"""The page in Chromium. Set F1REPORT_BROWSER to its path if it is not on PATH."""
+"""The page in real browsers. F1REPORT_BROWSER and F1REPORT_FIREFOX give their paths, if they are not on PATH."""
 
-import os
-import shutil
+import io
+import json
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
 
 import f1report
 from tests.helpers import SAMPLES, counted
-from tests.render.reports import REPORTS
+from tests.render import browsers
+from tests.render.reports import LOOK_ALIKE, REPORTS
 
 every_report = pytest.mark.parametrize("name", REPORTS)
-PHONE, DESKTOP = 390, 1280
+PHONE = 390
+DESKTOP = 1280
+PAPER = 688  # A4 between its margins
 
-OPEN_FOLDS = "document.querySelectorAll('details:not(.long)').forEach(fold => fold.open = true)"
+OPEN_FOLDS = "() => document.querySelectorAll('details').forEach(fold => fold.open = true)"
+SIDEWAYS = "() => document.documentElement.scrollWidth - document.documentElement.clientWidth"
+SCROLLING_TABLES = """selector => [...document.querySelectorAll(selector)]
+    .filter(table => table.scrollWidth > table.parentNode.clientWidth + 1)
+    .map(table => table.parentNode.ariaLabel)"""
+# Follows each link of the first screen and the findings. Its target must be on the screen, and so must the first
+# class or segment that its sentence names, in the section that it leads to.
+FOLLOW_LINKS = """async places => {
+    const onScreen = node => {
+        const box = node.getBoundingClientRect();
+        return node.checkVisibility() && box.top >= -1 && box.top < innerHeight && box.left < innerWidth;
+    };
+    const alike = (shown, name) => shown.split('…').every(piece => name.includes(piece)) &&
+        (shown.includes('…') || shown === name);
+    const followed = [];
+    for (const link of document.querySelectorAll('header a, #findings a, nav a')) {
+        document.querySelectorAll('details').forEach(fold => fold.open = false);
+        location.hash = 'verdict';
+        link.click();
+        await new Promise(done => requestAnimationFrame(done));
+        const target = document.getElementById(link.hash.slice(1));
+        const section = target.closest('section, header');
+        const shown = [...section.querySelectorAll('bdi')].filter(name => name.checkVisibility());
+        const named = link.matches('.see') && link.hash !== '#ranges' ? link.parentNode.querySelectorAll('bdi') : [];
+        const names = [...named].map(name => name.textContent).filter(name => places.includes(name));
+        const hidden = names.filter(name => !shown.some(one => alike(one.textContent, name)));
+        const inSight = !names.length || shown.some(one => onScreen(one) && names.some(n => alike(one.textContent, n)));
+        followed.push({to: link.hash, names, hidden, arrived: onScreen(target) && inSight});
+    }
+    return followed;
+}"""
 CHART_FAULTS = """() => [...document.querySelectorAll('svg')].flatMap(svg => {
     const frame = svg.getBoundingClientRect(), scale = frame.width / svg.viewBox.baseVal.width, faults = [];
     const texts = [...svg.querySelectorAll('text')].filter(text => getComputedStyle(text).opacity !== '0');
@@ -35,27 +69,29 @@ CHART_FAULTS = """() => [...document.querySelectorAll('svg')].flatMap(svg => {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    names = (os.environ.get("F1REPORT_BROWSER"), "chromium", "chromium-browser", "google-chrome")
-    if not (path := next(filter(None, map(shutil.which, filter(None, names))), None)):
-        (pytest.fail if os.environ.get("F1REPORT_BROWSER") else pytest.skip)(
-            "no Chromium on PATH or in F1REPORT_BROWSER"
-        )
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking", "--disable-quic"]
-        )
+def chromium():
+    with browsers.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def tab(request, tmp_path_factory):
+    if request.param == "chromium":
+        yield browsers.ChromiumTab(request.getfixturevalue("chromium"))
+    else:
+        with browsers.firefox(tmp_path_factory.mktemp("profile")) as own:
+            yield own
 
 
 @pytest.fixture
-def visit(browser):
+def visit(chromium):
+    """Opens a file in Chromium, with scripts off unless the test needs its own."""
     contexts = []
 
-    def open_page(path, width=DESKTOP, scripts=False):
+    def open_page(path, width=DESKTOP, scripts=False, theme="light"):
+        viewport = {"width": width, "height": browsers.HEIGHT}
         contexts.append(
-            browser.new_context(
-                viewport={"width": width, "height": 844}, java_script_enabled=scripts, bypass_csp=scripts
-            )
+            chromium.new_context(viewport=viewport, java_script_enabled=scripts, bypass_csp=scripts, color_scheme=theme)
         )
         page = contexts[-1].new_page()
         page.requested = []
@@ -66,6 +102,12 @@ def visit(browser):
     yield open_page
     for context in contexts:
         context.close()
+
+
+def places(path):
+    """The names of the classes and segments in a report's JSON."""
+    model = json.loads(path.read_bytes())["models"][-1]
+    return [*model["classes"], *(value for values in model.get("segments", {}).values() for value in values)]
 
 
 @pytest.mark.parametrize(
@@ -103,52 +145,109 @@ def test_a_lopsided_matrix_is_the_right_way_round(visit, tmp_path):
 
 
 @every_report
-@pytest.mark.parametrize("width", [PHONE, DESKTOP])
-def test_nothing_is_cut_off_overlaps_or_scrolls_sideways(visit, saved, name, width):
-    page = visit(saved(name), width)
-    page.evaluate(OPEN_FOLDS)
-    assert page.evaluate("document.documentElement.scrollWidth") == width
-    assert page.evaluate(CHART_FAULTS) == []
+def test_nothing_is_cut_off_overlaps_or_scrolls_sideways(tab, saved, name):
+    for width in (PHONE, DESKTOP):
+        tab.open(saved(name), width)
+        tab.run(OPEN_FOLDS)
+        assert tab.run(SIDEWAYS) == 0
+        assert tab.run(SCROLLING_TABLES, ".figures") == []
+        assert tab.run(CHART_FAULTS) == []
 
 
-@pytest.mark.parametrize("name", ["cat detector", "tickets", "tumours", "rare positives", "twenty models"])
+@every_report
+def test_every_link_from_the_first_screen_shows_what_it_names(tab, saved, name):
+    tab.open(saved(name), PHONE)
+    followed = tab.run(FOLLOW_LINKS, places(saved(name, ".json")))
+    assert followed
+    assert [link for link in followed if link["hidden"] or not link["arrived"]] == []
+
+
+@pytest.mark.parametrize(("name", "place"), [("a class falls", "intent 61"), ("a segment falls", "store 37")])
+def test_what_fell_is_linked_to_and_comes_first(tab, saved, name, place):
+    tab.open(saved(name), PHONE)
+    followed = tab.run(FOLLOW_LINKS, [place])
+    (row,) = {link["to"] for link in followed if link["names"] and link["to"][-1].isdigit()}
+    first = "row => document.querySelector(row).closest('table').querySelector('tbody bdi').textContent"
+    assert tab.run(first, row) == place
+
+
+@pytest.mark.parametrize("name", ["cat detector", "tickets", "tumours", "rare positives", "twenty models", "entities"])
 def test_a_phones_first_screen_has_the_decision(visit, saved, name):
     page = visit(saved(name), PHONE)
-    for part in (".headline", ".evidence", ".facts", ".tiles li"):
-        box = page.locator(part).first.bounding_box()
-        assert box["y"] + box["height"] < 844, part
+    for part in (".headline", ".evidence", ".facts div:nth-child(-n+2)"):
+        box = page.locator(part).last.bounding_box()
+        assert box["y"] + box["height"] < browsers.HEIGHT, part
 
 
-@pytest.mark.parametrize("name", ["cat detector", "tickets", "tumours", "label sets", "no positives"])
-def test_axe_finds_nothing(visit, saved, name):
-    page = visit(saved(name), PHONE, scripts=True)
+def test_on_a_phone_the_matrix_keeps_its_row_names_and_examples_get_the_whole_width(visit, saved):
+    page = visit(saved("a class falls"), PHONE)
+    box = page.locator(".scroll:has(.matrix)").first
+    assert box.evaluate("box => { box.scrollLeft = 999; return box.scrollLeft }") > 100
+    assert 0 <= box.locator("tbody th").first.bounding_box()["x"] < 30
+    page = visit(saved("awkward"), PHONE)
+    assert page.locator("#examples td").last.bounding_box()["width"] > 340
+
+
+def test_look_alike_names_stay_apart_in_charts_and_the_matrix(visit, saved):
+    page = visit(saved("look-alike names"))
+    for selector in ("#classes svg >> nth=0 >> text", ".matrix >> nth=0 >> tbody bdi"):
+        names = {name for name in page.locator(selector).all_text_contents() if "bert" in name}
+        assert len(names) == len(LOOK_ALIKE)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("name", ["tickets", "costs", "grades", "entities", "history", "no positives"])
+def test_axe_finds_nothing(visit, saved, name, theme):
+    page = visit(saved(name), PHONE if theme == "light" else DESKTOP, scripts=True, theme=theme)
     page.evaluate(OPEN_FOLDS)
     violations = Axe().run(page).response["violations"]
     assert [(violation["id"], violation["nodes"][0]["html"]) for violation in violations] == []
 
 
-def test_folded_explanations_open_for_a_link_and_for_print(visit, saved):
-    page = visit(saved("cat detector"))
-    page.click("a[href='#m-mcc']")
-    assert page.evaluate("document.getElementById('m-mcc').checkVisibility()")
-    assert not page.evaluate("document.getElementById('m-kappa').checkVisibility()")
+def test_the_dark_theme_reaches_every_chart_and_is_not_printed(visit, saved):
+    colours = """() => [...document.querySelectorAll('body, svg text, svg path, svg line, .matrix tbody td')].map(node => {
+        const style = getComputedStyle(node);
+        return node instanceof SVGElement ? style.fill + style.stroke : style.backgroundColor;
+    })"""
+    light = visit(saved("tickets")).evaluate(colours)
+    page = visit(saved("tickets"), theme="dark")
+    assert [one for one, other in zip(light, page.evaluate(colours), strict=True) if one == other] == []
     page.emulate_media(media="print")
-    assert page.evaluate("document.getElementById('m-kappa').checkVisibility()")
+    assert page.evaluate(colours) == light
 
 
-def test_a_print_says_which_long_tables_it_leaves_out(visit, saved):
-    page = visit(saved("thousand classes"))
+def test_a_link_opens_the_fold_that_it_leads_into(tab, saved):
+    tab.open(saved("cat detector"), DESKTOP)
+    visible = "id => document.getElementById(id).checkVisibility()"
+    assert not tab.run(visible, "m-mcc")
+    tab.run("""() => { document.querySelector('[href="#m-mcc"]').click(); return new Promise(requestAnimationFrame) }""")
+    assert tab.run(visible, "m-mcc")
+    assert not tab.run(visible, "m-kappa")
+
+
+@pytest.mark.parametrize(
+    ("name", "prefix", "count"), [("a class falls", "intent", 77), ("a segment falls", "store", 60), ("twenty models", "model", 20)]
+)
+def test_a_print_holds_every_folded_row_and_explanation(tab, saved, name, prefix, count):
+    tab.open(saved(name), DESKTOP)
+    text = " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(tab.pdf())).pages).split())
+    assert set(range(count)) <= {int(number) for number in re.findall(rf"{prefix} ?(\d+)", text)}
+    assert "Matthews" in text
+
+
+@every_report
+def test_no_table_is_wider_than_the_paper(visit, saved, name):
+    page = visit(saved(name), PAPER)
     page.emulate_media(media="print")
-    summary = page.locator("details.long > summary").first
-    assert summary.is_visible()
-    assert "not printed" in summary.evaluate("line => getComputedStyle(line, '::after').content")
+    assert page.evaluate(SCROLLING_TABLES, "table") == []
 
 
-def test_a_report_in_a_notebook_leaves_the_notebook_alone(visit, tmp_path):
+def test_a_report_in_a_notebook_leaves_the_notebook_alone_and_speaks_without_its_frame(visit, tmp_path):
     shown = f1report.evaluate(SAMPLES / "cat_detector.csv")._repr_html_()
     (tmp_path / "notebook.html").write_text(f"<meta charset=utf-8><h1>Notebook</h1>{shown}", encoding="utf-8")
     page = visit(tmp_path / "notebook.html")
     assert page.evaluate("getComputedStyle(document.querySelector('h1')).fontSize") == "32px"
+    assert "cat" in page.inner_text("body > p")
     inside = page.frame_locator("iframe")
     inside.locator("nav a").last.click()
     assert "76.2%" in inside.locator("main").inner_text()

@@ -74,10 +74,6 @@ def about_the_search(e: Evaluation, found: bool) -> str:
     )
 
 
-def conditions(spot: WeakSpot) -> str:
-    return " and ".join(f"{quoted(column, 60)} is {quoted(value, 60)}" for column, value in spot.conditions.items())
-
-
 def spot_reference(e: Evaluation, spot: WeakSpot) -> str:
     """What a spot's rate is set against."""
     return "elsewhere" if spot.against == "rest" else f"{Vocabulary(e).model(e.baseline)}, here"
