@@ -8,7 +8,6 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ModelResult
 from f1report.analysis.selection import compared_models, select_classes, shown_models, taken_for
 from f1report.metrics.definition import Metric
-from f1report.metrics.ranking import RankingMetric
 from f1report.render.blocks import Block, Cell, Column, Fold, Paragraph, Row, Table, rows_within
 from f1report.render.charts import ranges, trade_offs
 from f1report.render.sections import cells
@@ -52,6 +51,7 @@ class _Tables:
     def __init__(self, e: Evaluation, models: Sequence[ModelResult]) -> None:
         self.e = e
         self.models = models
+        self._metrics = e.objective.class_metrics
         self._anchors = cells.class_anchors(e)
         self._codes = {name: code for code, name in enumerate(e.task.classes)}
         self._names = short_names(e.task.classes, 100)
@@ -63,7 +63,7 @@ class _Tables:
         first, *others = map(cells.metric_column, self._metrics)
         columns = [Column(Vocabulary(e).label.title), first, *others, *self._taken_for_column]
         if e.comparisons:
-            columns[1:2] = [Column("Model", kind="name"), first, cells.change_column(e, self._tested)]
+            columns[1:2] = [Column("Model", kind="name"), first, cells.change_column(e, self._metrics[0])]
         rows = [
             Row(self._head(name), [self._full_line(model, name) for model in self.models], self._anchors[name])
             for name in names
@@ -77,21 +77,10 @@ class _Tables:
         if e.main_comparison is not None:
             other = self._model_names[compared_models(e)[-1].name].text
             columns.append(cells.metric_column(e.metrics["f1"])._replace(small=other))
-            columns.append(cells.change_column(e, self._tested, e.main_comparison))
+            columns.append(cells.change_column(e, self._metrics[0], e.main_comparison))
         rows = (Row(self._head(name), [self._brief_line(name)]) for name in names)
         label = f"More scores per {Vocabulary(e).label.one}"
         return Table(label, [*columns, *self._taken_for_column], rows_within(rows, _MOST_BYTES))
-
-    @cached_property
-    def _metrics(self) -> list[Metric]:
-        """F1, and every other metric of a class's own outcomes."""
-        keys = dict.fromkeys(["f1", *self.e.focus.classes[self.e.example_class].metrics])
-        return [self.e.metrics[key] for key in keys if not isinstance(self.e.metrics[key], RankingMetric)]
-
-    @cached_property
-    def _tested(self) -> Metric:
-        """The metric that a change is in unless its cell says otherwise."""
-        return self._metrics[0]
 
     @cached_property
     def _model_names(self) -> dict[str, Cell]:
@@ -124,7 +113,7 @@ class _Tables:
             who = who._replace(small=Vocabulary(self.e).item.count(own.examples))
         changed = Cell()
         if comparison is not None and name in comparison.classes:
-            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._tested)
+            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._metrics[0])
         return [who, first, changed, *others, *self._taken_for(model, name)]
 
     def _brief_line(self, name: str) -> list[Cell]:
@@ -133,7 +122,7 @@ class _Tables:
         comparison = e.main_comparison
         if comparison is not None:
             line.append(Cell(e.metrics["f1"].show(compared_models(e)[-1].classes[name].metrics["f1"].value)))
-            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._tested)
+            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._metrics[0])
             line.append(changed._replace(small=""))
         return line + self._taken_for(e.focus, name)
 

@@ -11,7 +11,7 @@ from f1report.wording.vocabulary import Vocabulary
 
 
 def blocks(e: Evaluation) -> Iterator[Block]:
-    if e.weak_spots is None:
+    if not e.sought_weak_spots:
         return
     yield Paragraph(words.about_the_search(e, found=bool(e.weak_spots)))
     if not e.weak_spots:

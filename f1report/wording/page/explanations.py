@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import Estimate, ModelResult
-from f1report.metrics.definition import Metric
+from f1report.analysis.what_if import outcomes_of
+from f1report.metrics.definition import Metric, Terms
 from f1report.metrics.ranking import RankingMetric
 from f1report.wording.explaining import explain
 from f1report.wording.figures import named
@@ -39,7 +40,7 @@ def _explanation(e: Evaluation, metric: Metric, model: ModelResult) -> Explanati
     own = model.classes[e.example_class].metrics
     estimate = model.metrics.get(metric.key) or own[metric.key]
     worked_for = own.get(metric.key, estimate)
-    text = explain(e, metric, model.terms.get(metric.key, {}), e.example_class, worked_for.value)
+    text = explain(e, metric, _terms(e, metric, model), e.example_class, worked_for.value)
 
     averaged = ""
     if isinstance(metric, RankingMetric) and e.positive is None and metric.key in model.metrics:
@@ -54,3 +55,11 @@ def _explanation(e: Evaluation, metric: Metric, model: ModelResult) -> Explanati
         "" if model is e.focus else f"These figures are for {words.model(model.name)}.",
     )
     return Explanation(metric, estimate, *text._replace(reading=reading))
+
+
+def _terms(e: Evaluation, metric: Metric, model: ModelResult) -> Terms:
+    c = model.classes[e.example_class]
+    for of_a_class in e.objective.class_metrics:
+        if of_a_class.key == metric.key:
+            return of_a_class.terms(outcomes_of(c.tp, c.fp, c.fn, c.tn))
+    return model.terms.get(metric.key, {})
