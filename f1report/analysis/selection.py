@@ -235,7 +235,11 @@ def _weakest_segments(e: Evaluation, model: ModelResult, column: str) -> list[st
     def rank(value: str) -> tuple[bool, bool, float]:
         segment = segments[value]
         score = segment.metrics[metric.key]
-        return segment.against_rest.verdict != "worse", segment.small, metric.sign * score.value if score.defined else math.inf
+        return (
+            segment.against_rest.verdict != "worse",
+            segment.small,
+            metric.sign * score.value if score.defined else math.inf,
+        )
 
     return sorted(segments, key=rank)
 

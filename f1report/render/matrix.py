@@ -124,4 +124,6 @@ def _cell(e: Evaluation, actual: int, predicted: int, size: float, row_total: fl
     if not size:
         return MatrixCell("0", "", kind, 0, outcome)
     strength = size / row_total if kind in ("right", "pooled") else size / worst
-    return MatrixCell(count(size), percent(size / row_total), kind, min(math.ceil(_SHADES * strength), _SHADES), outcome)
+    return MatrixCell(
+        count(size), percent(size / row_total), kind, min(math.ceil(_SHADES * strength), _SHADES), outcome
+    )

@@ -126,7 +126,9 @@ def interval_rows(rows: Sequence[Row], title: str, percent: bool) -> Spec:
     y = _pixels(alt.Y, "y")
     layers = [
         _layer("labels").mark_rule(color=GUIDE.color.light).encode(_pixels(alt.Y, "top")),
-        _layer("marks").mark_rule(strokeWidth=2.5, opacity=0.55).encode(_on(scale, alt.X, "low"), alt.X2("high"), y, _COLOR),
+        _layer("marks")
+        .mark_rule(strokeWidth=2.5, opacity=0.55)
+        .encode(_on(scale, alt.X, "low"), alt.X2("high"), y, _COLOR),
         _dots("marks").encode(x, y),
         _layer("labels").mark_text(align="left", x=0).encode(y, _TEXT),
         _layer("labels").mark_text(align="right", x=width, color=MUTED.light).encode(y, alt.Text("value:N")),
@@ -224,7 +226,12 @@ def _on(scale: Scale, channel: Any, field: str) -> Any:
     number_format = "~%" if scale.percent else "~s" if scale.high >= 10_000 else "~g"
     axis: dict[str, Any] = {"title": scale.title, "format": number_format, "tickCount": 5}
     if scale.ticks:  # their names are drawn as marks, since they may be a user's text
-        axis = {"title": scale.title, "values": [place for place, _ in scale.ticks], "labels": False, "titlePadding": 28}
+        axis = {
+            "title": scale.title,
+            "values": [place for place, _ in scale.ticks],
+            "labels": False,
+            "titlePadding": 28,
+        }
     domain = {"domain": [scale.low, scale.high], "nice": False, "zero": False}
     return channel(field, type="quantitative", scale=domain, axis=axis)
 

@@ -40,7 +40,9 @@ def blocks(e: Evaluation) -> Iterator[Block]:
         yield Fold(more(len(rest.rows), label), [Paragraph(words.about_the_rest(e), "note"), rest])
     elif selection.rest:
         yield Fold(more(len(selection.rest), label), [tables.in_full(selection.rest)])
-    yield from cells.notes(left_out(shown, len(e.task.classes), label), left_out(len(tables.models), len(e.models), MODEL))
+    yield from cells.notes(
+        left_out(shown, len(e.task.classes), label), left_out(len(tables.models), len(e.models), MODEL)
+    )
     if plane is not None:
         yield plane
 

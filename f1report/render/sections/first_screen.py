@@ -70,5 +70,3 @@ def _score(e: Evaluation, key: str) -> Score:
     metric = e.metrics[key]
     estimate = e.focus.metrics[key]
     return Score(capital(named(metric)), metric.show(estimate.value), likely(metric, estimate), question(e, metric))
-
-

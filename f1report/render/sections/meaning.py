@@ -6,7 +6,20 @@ from collections.abc import Iterator
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ClassResult, Estimate
 from f1report.metrics.definition import Metric
-from f1report.render.blocks import Block, Bullets, Cell, Column, Formula, Heading, MetricFold, Paragraph, Row, Table, Tile, Tiles
+from f1report.render.blocks import (
+    Block,
+    Bullets,
+    Cell,
+    Column,
+    Formula,
+    Heading,
+    MetricFold,
+    Paragraph,
+    Row,
+    Table,
+    Tile,
+    Tiles,
+)
 from f1report.render.charts import trade_offs
 from f1report.text import capital, percent
 from f1report.wording.figures import span
@@ -88,7 +101,9 @@ def _in_the_open(one: Explanation) -> Iterator[Block]:
 def _folded(one: Explanation) -> MetricFold:
     metric = one.metric
     value = metric.show(one.estimate.value)
-    return MetricFold(metric.key, capital(metric.title), value, _span(metric, one.estimate), one.question, list(_body(one)))
+    return MetricFold(
+        metric.key, capital(metric.title), value, _span(metric, one.estimate), one.question, list(_body(one))
+    )
 
 
 def _span(metric: Metric, estimate: Estimate) -> str:

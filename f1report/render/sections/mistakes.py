@@ -56,7 +56,9 @@ def _in_words(e: Evaluation) -> Iterator[Block]:
     misses = taken_for(e.focus, 3)
     named = [e.task.classes.index(name) for name in troubled_classes(e)]
     bullets = [
-        words.of_one_class(e, e.focus.classes[e.task.classes[code]], misses.get(code, []), mistaken_for(e.focus, code, 3))
+        words.of_one_class(
+            e, e.focus.classes[e.task.classes[code]], misses.get(code, []), mistaken_for(e.focus, code, 3)
+        )
         for code in named
     ]
     bullets = list(filter(None, bullets))
@@ -114,7 +116,9 @@ def _outcome_cells(e: Evaluation, c: ClassResult) -> list[Cell]:
     if comparison is None or not comparison.paired:
         return [Cell(count(size)) for size in (c.tp, c.fn, c.fp)]
     old = e.by_name[e.baseline].classes[c.name]
-    return [Cell(count(new), f"was {count(before)}") for new, before in ((c.tp, old.tp), (c.fn, old.fn), (c.fp, old.fp))]
+    return [
+        Cell(count(new), f"was {count(before)}") for new, before in ((c.tp, old.tp), (c.fn, old.fn), (c.fp, old.fp))
+    ]
 
 
 def _changes(e: Evaluation) -> Iterator[Block]:

@@ -40,7 +40,11 @@ def blocks(e: Evaluation) -> Iterator[Block]:
 
 def _columns(e: Evaluation) -> list[Column]:
     metric = e.segment_metric
-    columns = [Column("Segment"), cells.metric_column(metric), Column("Against the rest", "in points" if metric.percent else "")]
+    columns = [
+        Column("Segment"),
+        cells.metric_column(metric),
+        Column("Against the rest", "in points" if metric.percent else ""),
+    ]
     if e.main_comparison is not None:
         columns.append(cells.change_column(e, metric, e.main_comparison))
     return columns

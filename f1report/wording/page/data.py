@@ -30,14 +30,20 @@ def about_classes(e: Evaluation) -> str:
     elif e.task.name == "binary":
         positive = "If the aim is to find one of the two, name it with --positive."
     excluded = f"Left out of the averages: {listing(map(quoted, e.excluded))}." if e.excluded else ""
-    return sentences(f"There {'is' if len(e.task.classes) == 1 else 'are'} {words.label.count(len(e.task.classes))}.", positive, excluded)
+    return sentences(
+        f"There {'is' if len(e.task.classes) == 1 else 'are'} {words.label.count(len(e.task.classes))}.",
+        positive,
+        excluded,
+    )
 
 
 def methods(e: Evaluation) -> list[str]:
     """How the ranges and tests were made."""
     found = [_ranges(e), _tests(e)]
     if e.focus.segments and e.positive is None:
-        found.append(f"When a segment is set against the rest, both are averaged over its own {Vocabulary(e).label.many}.")
+        found.append(
+            f"When a segment is set against the rest, both are averaged over its own {Vocabulary(e).label.many}."
+        )
     return [*filter(None, found), f"Made with f1report {VERSION}."]
 
 

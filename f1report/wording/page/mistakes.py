@@ -48,7 +48,9 @@ def of_one_class(e: Evaluation, c: ClassResult, misses: Sequence[Confusion], ala
     missed = ""
     if misses:
         first, *others = misses
-        fates = [f"{count(first.times)} {agree(first.times, 'was', 'were')} taken for {answer_name(e, first.predicted)}"]
+        fates = [
+            f"{count(first.times)} {agree(first.times, 'was', 'were')} taken for {answer_name(e, first.predicted)}"
+        ]
         fates += [f"{count(other.times)} for {answer_name(e, other.predicted)}" for other in others]
         missed = f"Of {words.examples_of(c.support, c.name)}, {listing(fates)}."
     if not alarms or (missed and c.fp <= c.fn):

@@ -96,7 +96,9 @@ def cuts_caption(e: Evaluation, advice: ThresholdAdvice, stretched: bool) -> Cap
 def cost_caption(e: Evaluation, advice: ThresholdAdvice, stretched: bool) -> Caption:
     least = per_thousand(e, advice.best.metrics["cost"])
     title = f"The cheapest cut is {cut(advice.best)}, at {least} {unit(e)}"
-    how = "A loose cut pays for false alarms, and a strict one for misses. The dashed line is the cost of doing nothing."
+    how = (
+        "A loose cut pays for false alarms, and a strict one for misses. The dashed line is the cost of doing nothing."
+    )
     return Caption(title, sentences(how, _about_the_axis(e, advice, stretched)))
 
 
@@ -125,7 +127,9 @@ def _ranking(e: Evaluation, models: Sequence[ModelResult], metric: Metric) -> st
     opening = f"For {words.class_name(e.example_class)}, {metric.title} is"
     if not e.comparisons:
         return f"{opening} {values[e.focus_name]}"
-    first_two = sorted(values, key=lambda name: (name != e.focus_name, name not in (e.decision.candidate, e.baseline)))[:2]
+    first_two = sorted(values, key=lambda name: (name != e.focus_name, name not in (e.decision.candidate, e.baseline)))[
+        :2
+    ]
     return f"{opening} " + " and ".join(f"{values[name]} with {words.model(name)}" for name in first_two)
 
 
