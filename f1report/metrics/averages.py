@@ -8,7 +8,7 @@ from f1report.array_types import Flags, Floats
 from f1report.metrics.counts import Counts, Share, divide
 from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
 
-_ANY_CLASS = "every class is left out of the average"
+_ANY_CLASS = "nothing is left to average"
 
 
 def summed(metric: ClassMetric, c: Counts, weights: Floats | Flags) -> Floats:
@@ -29,25 +29,25 @@ def of_positive(metric: ClassMetric) -> LabelMetric:
 
 
 def _macro(metric: ClassMetric) -> LabelMetric:
-    top = f"sum of each class’s {metric.title}"
+    top = f"sum of each $class’s {metric.title}"
     return LabelMetric(
         key=f"macro_{metric.key}",
         title=f"macro {metric.title}",
         compute=lambda c: divide(summed(metric, c, c.scored), c.total(c.scored)),
-        terms=lambda c: {top: summed(metric, c, c.scored), "classes": c.total(c.scored)},
+        terms=lambda c: {top: summed(metric, c, c.scored), "$classes": c.total(c.scored)},
         class_weights=lambda c: c.scored,
         applies=metric.applies,
         in_a_class=metric,
-        question=f"{metric.in_general}, averaged over the classes?",
-        formula=f"{{{top}}} / {{classes}}",
-        reading=f"The plain average of {metric.title} over {{classes:class}} is {{value}}.",
-        misleads="A class with a handful of examples moves it as much as the largest one.",
+        question=f"{metric.in_general}, averaged over the $classes?",
+        formula=f"{{{top}}} / {{$classes}}",
+        reading=f"The plain average of {metric.title} over {{$classes:class}} is {{value}}.",
+        misleads="A $class with a handful of $items moves it as much as the largest one.",
         undefined=_ANY_CLASS,
     )
 
 
 def _weighted(metric: ClassMetric) -> LabelMetric:
-    top = f"sum of each class’s {metric.title} × its examples"
+    top = f"sum of each $class’s {metric.title} × its $items"
 
     def sizes(c: Counts) -> Floats:
         return c.classes.support * c.scored
@@ -56,13 +56,13 @@ def _weighted(metric: ClassMetric) -> LabelMetric:
         key=f"weighted_{metric.key}",
         title=f"weighted {metric.title}",
         compute=lambda c: divide(summed(metric, c, sizes(c)), c.micro.support),
-        terms=lambda c: {top: summed(metric, c, sizes(c)), "true labels": c.micro.support},
+        terms=lambda c: {top: summed(metric, c, sizes(c)), "$items to find": c.micro.support},
         applies=metric.applies,
         in_a_class=metric,
-        question=f"{metric.in_general}, with larger classes counting for more?",
-        formula=f"{{{top}}} / {{true labels}}",
-        reading=f"With each class counted by its share of the {{true labels:true label}}, {metric.title} is {{value}}.",
-        misleads="A rare class can fail completely and barely move it.",
+        question=f"{metric.in_general}, with larger $classes counting for more?",
+        formula=f"{{{top}}} / {{$items to find}}",
+        reading=f"With each $class counted by how common it is, {metric.title} is {{value}}.",
+        misleads="A rare $class can fail completely and barely move it.",
         undefined=_ANY_CLASS,
     )
 
@@ -80,10 +80,10 @@ def _micro(metric: ClassMetric) -> LabelMetric:
         terms=lambda c: metric.terms(c.micro),
         applies=metric.applies,
         in_a_class=metric,
-        question=f"{metric.in_general}, with all classes pooled?",
+        question=f"{metric.in_general}, with all $classes pooled?",
         formula=metric.formula,
-        reading="Over all classes together the model found {TP}, missed {FN} and raised {FP:false alarm}.",
-        misleads="The largest classes decide it. With one label per example, it is usually accuracy by another name.",
+        reading="Over all $classes together the model found {TP}, missed {FN} and raised {FP:false alarm}.",
+        misleads="The largest $classes decide it, and a rare one can fail unseen.",
         undefined=metric.undefined,
     )
 

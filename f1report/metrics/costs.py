@@ -133,20 +133,6 @@ def _not_a_rule(rule: str) -> InputError:
     )
 
 
-def money(currency: str, amount: float) -> str:
-    """An amount to about three digits: $8.03, 1,400 EUR."""
-    if math.isnan(amount):
-        return text.UNDEFINED
-    size = abs(amount)
-    places = 0 if size >= 100 or size == 0 else max(2, 2 - math.floor(math.log10(size)))
-    digits = f"{size:,.{min(places, 9)}f}"
-    sign = "−" if amount < 0 else ""
-    if not currency:
-        return f"{sign}{digits}"
-    unit = text.printable(currency, 20)
-    return f"{sign}{digits} {unit}" if unit.isalpha() else f"{sign}{unit}{digits}"
-
-
 def mean_cost(costs: Costs) -> LabelMetric:
     """The mean cost of an example, as a share of the dearest mistake so that it has an interval like any other."""
     dearest = float(costs.dearest.max())
@@ -155,15 +141,15 @@ def mean_cost(costs: Costs) -> LabelMetric:
         title="cost",
         per_row={"cost": costs.of},
         compute=lambda c: Share(c.sums["cost"] / dearest, c.rows - c.sums["cost"] / dearest, top=dearest),
-        terms=lambda c: {"cost of all mistakes": c.sums["cost"], "examples": c.rows},
+        terms=lambda c: {"cost of all mistakes": c.sums["cost"], "$examples": c.rows},
         graded=True,
         in_a_class="rows",
         higher_is_better=False,
         range=(0, dearest),
         percent=False,
-        format=partial(money, costs.currency),
-        question="What do the model’s mistakes cost, on average, for each example?",
-        formula="{cost of all mistakes} / {examples}",
-        reading="At the stated prices, its mistakes on {examples:example} average {value} each.",
-        misleads="It is only as good as the prices, and it moves with the mix of classes.",
+        format=partial(text.money, currency=costs.currency),
+        question="What do the model’s mistakes cost, on average, for each $example?",
+        formula="{cost of all mistakes} / {$examples}",
+        reading="At the stated prices, its mistakes on {$examples:example} average {value} each.",
+        misleads="It is only as good as the prices, and it moves with the mix of $classes.",
     )

@@ -17,7 +17,8 @@ class Metric:
     """`formula` and `reading` are format strings over the metric's terms.
 
     The formula is shown twice, with the terms' names and with their values. `reading` also has `value` and `label`,
-    and `{said:time}` there gives "1 time" or "55 times".
+    and `{said:time}` there gives "1 time" or "55 times". The nouns example, item and class become those of the run,
+    both after such a colon and wherever a text has $example, $item, $class or one of their plurals.
     """
 
     key: str

@@ -34,7 +34,7 @@ def _quadratic_kappa(c: Counts) -> Floats:
 
 
 def grade_metrics(grades: int) -> tuple[LabelMetric, ...]:
-    """Quadratic kappa, mean absolute error and the share within one, on a scale of this many grades."""
+    """Quadratic kappa, mean absolute error and the share within one grade, on a scale of this many grades."""
     furthest = max(grades - 1, 1)
 
     def given(answers: Answers) -> Floats:
@@ -71,7 +71,7 @@ def grade_metrics(grades: int) -> tuple[LabelMetric, ...]:
         title="mean absolute error",
         per_row={"distance": distance},
         compute=lambda c: Share(c.sums["distance"] / furthest, c.rows - c.sums["distance"] / furthest, top=furthest),
-        terms=lambda c: {"steps off in all": c.sums["distance"], "examples": c.rows},
+        terms=lambda c: {"steps off in all": c.sums["distance"], "$examples": c.rows},
         applies=_is_ordered,
         needs=_NEEDS_ORDER,
         graded=True,
@@ -80,22 +80,22 @@ def grade_metrics(grades: int) -> tuple[LabelMetric, ...]:
         range=(0, furthest),
         percent=False,
         question="How many steps is the model’s grade from the true one, on average?",
-        formula="{steps off in all} / {examples}",
-        reading="Over {examples:example} it was off by {steps off in all:step} in all, or {value} each.",
+        formula="{steps off in all} / {$examples}",
+        reading="Over {$examples:example} it was off by {steps off in all:step} in all, or {value} each.",
         misleads="When most grades are in the middle, always giving the middle one already scores well.",
     )
     within_one = LabelMetric(
         key="within_one",
-        title="share within one",
+        title="share within one grade",
         per_row={"within one": lambda answers: (distance(answers) <= 1) & (answers.y_pred < grades)},
         compute=lambda c: Share(c.sums["within one"], c.rows - c.sums["within one"]),
-        terms=lambda c: {"answers at most one step off": c.sums["within one"], "examples": c.rows},
+        terms=lambda c: {"answers at most one step off": c.sums["within one"], "$examples": c.rows},
         applies=_is_ordered,
         needs=_NEEDS_ORDER,
         in_a_class="rows",
         question="How often is the model’s grade right, or just one step off?",
-        formula="{answers at most one step off} / {examples}",
-        reading="It was at most one step off on {answers at most one step off} of {examples:example}.",
+        formula="{answers at most one step off} / {$examples}",
+        reading="It was at most one step off on {answers at most one step off} of {$examples:example}.",
         misleads="On a short scale the middle grade is within one step of nearly everything.",
     )
     return quadratic_kappa, mean_absolute_error, within_one

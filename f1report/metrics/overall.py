@@ -54,7 +54,7 @@ def _exact(c: Counts) -> Share:
 
 
 def _exact_terms(c: Counts) -> Terms:
-    return {"right answers": c.exact, "examples": c.rows}
+    return {"right answers": c.exact, "$examples": c.rows}
 
 
 ACCURACY = LabelMetric(
@@ -66,24 +66,24 @@ ACCURACY = LabelMetric(
     needs=_ONE_LABEL,
     in_a_class=RECALL,
     question="How often is the model right?",
-    formula="{right answers} / {examples}",
-    reading="It was right on {right answers} of {examples:example}.",
-    misleads="When one class is much more common, always giving that answer is accurate and useless.",
+    formula="{right answers} / {$examples}",
+    reading="It was right on {right answers} of {$examples:example}.",
+    misleads="When one $class is much more common, always giving that answer is accurate and useless.",
 )
 
 BALANCED_ACCURACY = LabelMetric(
     key="balanced_accuracy",
     title="balanced accuracy",
     compute=lambda c: divide(summed(RECALL, c, c.present), c.total(c.present)),
-    terms=lambda c: {"sum of each class’s recall": summed(RECALL, c, c.present), "classes": c.total(c.present)},
+    terms=lambda c: {"sum of each $class’s recall": summed(RECALL, c, c.present), "$classes": c.total(c.present)},
     class_weights=lambda c: c.present,
     applies=_one_label,
     needs=_ONE_LABEL,
     in_a_class=RECALL,
-    question="How often would the model be right if every class were equally common?",
-    formula="{sum of each class’s recall} / {classes}",
-    reading="Averaged over {classes:class}, it finds {value} of a class’s examples.",
-    misleads="Classes are not equally common in use, so it hides how many alarms for a rare class are false.",
+    question="How often would the model be right if every $class were equally common?",
+    formula="{sum of each $class’s recall} / {$classes}",
+    reading="Averaged over {$classes:class}, it finds {value} of a $class’s $examples.",
+    misleads="In use, $classes are not equally common, so it hides how many alarms for a rare one are false.",
 )
 
 MCC = LabelMetric(
@@ -98,7 +98,7 @@ MCC = LabelMetric(
     question="How closely do the answers follow the truth, from 0 for guessing to 1 for perfect?",
     formula="({accuracy} − {chance}) / √({variety of truth} × {variety of answers})",
     reading="The Matthews correlation coefficient is {value}. Chance is the accuracy of the same answers shuffled, "
-    "and variety is the chance that two examples drawn at random differ.",
+    "and variety is the chance that two $examples drawn at random differ.",
     misleads="It is not a share of anything, and it does not say which kind of mistake is being made.",
     undefined="the truth or the answers never vary",
 )
@@ -116,7 +116,7 @@ KAPPA = LabelMetric(
     formula="({accuracy} − {chance}) / (1 − {chance})",
     reading="Shuffled, the same answers would be right {chance:%} of the time. The model is right {accuracy:%} of the "
     "time, so Cohen’s kappa is {value}.",
-    misleads="It shifts with the mix of classes, so it does not carry from one test set to another.",
+    misleads="It shifts with the mix of $classes, so it does not carry from one test set to another.",
     undefined="the truth and the answers are all one class",
 )
 
@@ -124,12 +124,12 @@ ANSWERED = LabelMetric(
     key="answered",
     title="share answered",
     compute=lambda c: Share(c.rows - _invalid(c), _invalid(c)),
-    terms=lambda c: {"valid answers": c.rows - _invalid(c), "examples": c.rows},
+    terms=lambda c: {"valid answers": c.rows - _invalid(c), "$examples": c.rows},
     applies=_one_label,
     needs=_ONE_LABEL,
-    question="How often does the model answer with one of the classes?",
-    formula="{valid answers} / {examples}",
-    reading="It gave a valid answer for {valid answers} of {examples:example}. A blank or any other answer is wrong.",
+    question="How often does the model answer with one of the $classes?",
+    formula="{valid answers} / {$examples}",
+    reading="It gave a valid answer for {valid answers} of {$examples:example}. A blank or any other answer is wrong.",
     misleads="A valid answer need not be right, and a model that skips hard cases flatters its precision.",
 )
 
@@ -141,8 +141,8 @@ SUBSET_ACCURACY = LabelMetric(
     applies=lambda task: task.kind is LABEL_SETS,
     needs=_LABEL_SETS,
     question="How often is the whole set of labels exactly right?",
-    formula="{right answers} / {examples}",
-    reading="Every label was right on {right answers} of {examples:example}.",
+    formula="{right answers} / {$examples}",
+    reading="Every label was right on {right answers} of {$examples:example}.",
     misleads="One wrong label among many counts the same as getting all of them wrong.",
 )
 
@@ -150,13 +150,13 @@ HAMMING_LOSS = LabelMetric(
     key="hamming_loss",
     title="Hamming loss",
     compute=lambda c: Share(_wrong_labels(c), c.rows * len(c.task.classes) - _wrong_labels(c)),
-    terms=lambda c: {"wrong decisions": _wrong_labels(c), "examples": c.rows, "labels": len(c.task.classes)},
+    terms=lambda c: {"wrong decisions": _wrong_labels(c), "$examples": c.rows, "labels": len(c.task.classes)},
     applies=lambda task: task.kind is LABEL_SETS,
     needs=_LABEL_SETS,
     higher_is_better=False,
-    question="What share of the yes-or-no decisions, one for each label of each example, is wrong?",
-    formula="{wrong decisions} / ({examples} × {labels})",
-    reading="With {labels:label} to decide on for each of {examples:example}, it was wrong {wrong decisions:time}.",
+    question="What share of the yes-or-no decisions, one for each label of each $example, is wrong?",
+    formula="{wrong decisions} / ({$examples} × {labels})",
+    reading="With {labels:label} to decide on for each of {$examples:example}, it was wrong {wrong decisions:time}.",
     misleads="When labels are rare, a model that gives none at all has a low loss.",
 )
 
@@ -164,13 +164,13 @@ SAMPLES_F1 = LabelMetric(
     key="samples_f1",
     title="samples F1",
     compute=lambda c: Share(c.sums["row_f1"], c.rows - c.sums["row_f1"]),
-    terms=lambda c: {"sum of each example’s F1": c.sums["row_f1"], "examples": c.rows},
+    terms=lambda c: {"sum of each $example’s F1": c.sums["row_f1"], "$examples": c.rows},
     applies=lambda task: task.kind is LABEL_SETS,
     needs=_LABEL_SETS,
-    question="For a typical example, how well do the given labels match the true ones?",
-    formula="{sum of each example’s F1} / {examples}",
-    reading="Worked out for each example alone and averaged over {examples:example}, F1 is {value}.",
-    misleads="An example with no labels scores 0 even when the model rightly gives none, so many of those make it low.",
+    question="For a typical $example, how well do the given labels match the true ones?",
+    formula="{sum of each $example’s F1} / {$examples}",
+    reading="Worked out for each $example alone and averaged over {$examples:example}, F1 is {value}.",
+    misleads="Any $example with no labels scores 0 even when the model rightly gives none, which can make it low.",
 )
 
 SENTENCE_ACCURACY = LabelMetric(

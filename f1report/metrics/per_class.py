@@ -15,9 +15,9 @@ PRECISION = ClassMetric(
     title="precision",
     compute=lambda o: Share(o.tp, o.fp),
     question="When the model says {label}, how often is it right?",
-    in_general="When the model names a class, how often is it right",
+    in_general="When the model names a $class, how often is it right",
     formula="{TP} / ({TP} + {FP})",
-    reading="It said {label} on {said:example} and was right on {TP}.",
+    reading="It said {label} on {said:item} and was right on {TP}.",
     misleads="A model that speaks up only when it is certain has high precision, however much it misses.",
     undefined="never predicted",
 )
@@ -27,11 +27,11 @@ RECALL = ClassMetric(
     title="recall",
     compute=lambda o: Share(o.tp, o.fn),
     question="Of everything that really is {label}, how much does the model find?",
-    in_general="How many of a class’s examples does the model find",
+    in_general="How many of a $class’s $items does the model find",
     formula="{TP} / ({TP} + {FN})",
-    reading="The test set has {support:example} of {label}, and the model found {TP}.",
+    reading="The test set has {support:item} of {label}, and the model found {TP}.",
     misleads="A model that gives this answer every time has perfect recall, however many false alarms it raises.",
-    undefined="no examples",
+    undefined="none to find",
 )
 
 F1 = ClassMetric(
@@ -39,11 +39,11 @@ F1 = ClassMetric(
     title="F1",
     compute=lambda o: _f_score(o, 1),
     question="How well does the model find {label} while avoiding false alarms?",
-    in_general="How well does the model find a class while avoiding false alarms",
+    in_general="How well does the model find a $class while avoiding false alarms",
     formula="(2 × {TP}) / (2 × {TP} + {FP} + {FN})",
-    reading="It found {TP:example} of {label}, missed {FN} and raised {FP:false alarm}.",
+    reading="It found {TP:item} of {label}, missed {FN} and raised {FP:false alarm}.",
     misleads="It prices a miss and a false alarm alike, and gives no credit for what is rightly passed over.",
-    undefined="no examples, and never predicted",
+    undefined="never true, never predicted",
 )
 
 SPECIFICITY = ClassMetric(
@@ -56,9 +56,9 @@ SPECIFICITY = ClassMetric(
     needs="counts true negatives, and entities have none",
     question="Of everything that is not {label}, how much does the model rightly pass over?",
     formula="{TN} / ({TN} + {FP})",
-    reading="Of {others:other example}, it passed over {TN} and raised {FP:false alarm}.",
-    misleads="When the class is rare, a specificity near 100% can still mean more false alarms than finds.",
-    undefined="no examples of any other class",
+    reading="Of the {others:item} that are not {label}, it passed over {TN} and raised {FP:false alarm}.",
+    misleads="When the $class is rare, a specificity near 100% can still mean more false alarms than finds.",
+    undefined="nothing to pass over",
 )
 
 
@@ -71,7 +71,7 @@ def fbeta(beta: float) -> ClassMetric:
         parameters={"β": beta},
         averages=("macro",),
         question="How well is {label} found, when misses and false alarms have different prices?",
-        in_general="How well is a class found when misses and false alarms have different prices",
+        in_general="How well is a $class found when misses and false alarms have different prices",
         formula="((1 + {β}²) × {TP}) / ((1 + {β}²) × {TP} + {β}² × {FN} + {FP})",
         reading="Beta is {β}, so each miss (there were {FN}) weighs {β}² times as much as a false alarm ({FP}).",
         misleads="It is only as good as the choice of beta, and scores with different betas cannot be compared.",

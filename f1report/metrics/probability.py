@@ -59,7 +59,7 @@ def _mean(term: str, penalty: Floats, weights: Floats, bad_penalty: float) -> Me
     examples = weights.sum()
     summed = (penalty * weights).sum()
     value = summed / examples
-    return Measured(value, (penalty - value) / examples, {term: summed, "examples": examples}, bad_penalty / examples)
+    return Measured(value, (penalty - value) / examples, {term: summed, "$examples": examples}, bad_penalty / examples)
 
 
 def _log_loss(f: Forecasts) -> Measured:
@@ -105,8 +105,8 @@ LOG_LOSS = ProbabilityMetric(
     range=(0, -float(np.log(_LEAST))),
     percent=False,
     question="How surprised is the model by the truth?",
-    formula=f"{{{_SURPRISES}}} / {{examples}}",
-    reading="Over {examples:example} the penalty averages {value}. Certain and right costs 0; a coin toss costs 0.693.",
+    formula=f"{{{_SURPRISES}}} / {{$examples}}",
+    reading="Over {$examples:example} the penalty averages {value}. Sure and right costs 0; a coin toss costs 0.693.",
     misleads="A few confident mistakes, or wrong labels, can outweigh everything else.",
 )
 
@@ -118,10 +118,10 @@ BRIER = ProbabilityMetric(
     range=(0, 2),
     percent=False,
     question="How far are the model’s probabilities from what happened?",
-    formula=f"{{{_SQUARES}}} / {{examples}}",
-    reading="With an outcome of 1 if it happened and 0 if not, the squared error over {examples:example} averages "
+    formula=f"{{{_SQUARES}}} / {{$examples}}",
+    reading="With an outcome of 1 if it happened and 0 if not, the squared error over {$examples:example} averages "
     "{value}.",
-    misleads="When a class is rare, always giving it a low probability already scores well.",
+    misleads="When a $class is rare, always giving it a low probability already scores well.",
 )
 
 ECE = ProbabilityMetric(

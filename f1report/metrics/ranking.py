@@ -64,7 +64,7 @@ def _average_precision(r: Ranking) -> Ranked | None:
     # An example changes the precision at its own step and at every step below it.
     lifts = np.cumsum((r.positives * (1 - precision) / flagged)[::-1])[::-1]
     sinks = np.cumsum((r.positives * precision / flagged)[::-1])[::-1]
-    terms = {"sum of the precision at each find": summed, "examples of the class": positives}
+    terms = {"sum of the precision at each find": summed, "$examples of the $class": positives}
     others = _precision_of_others(found / r.typical_weight, flagged / r.typical_weight)
     bias = value - (r.positives * others).sum() / positives
     return Ranked(value, (precision - value + lifts) / positives, -sinks / positives, terms, bias)
@@ -81,11 +81,11 @@ ROC_AUC = RankingMetric(
     title="ROC AUC",
     compute=_roc_auc,
     percent=False,
-    question="How often does an example of {label} get a higher score than an example of anything else?",
+    question="How often does the model score one $example of {label} above one of anything else?",
     formula="{pairs in the right order} / {pairs}",
-    reading="Take one example of {label} and one of anything else: {value:%} of such pairs are in the right order, "
+    reading="Take one $example of {label} and one of anything else: {value:%} of such pairs are in the right order, "
     "with ties as half. Guessing gives 0.5. It is also the area under the ROC curve.",
-    misleads="With a rare class it can look excellent while most alarms are false, and it judges no particular cut.",
+    misleads="With a rare $class it can look excellent while most alarms are false, and it judges no particular cut.",
     undefined="the truth holds one class only",
 )
 
@@ -94,10 +94,10 @@ AVERAGE_PRECISION = RankingMetric(
     title="average precision",
     compute=_average_precision,
     question="Going down the list from the highest score, how precise is the model each time it finds {label}?",
-    formula="{sum of the precision at each find} / {examples of the class}",
-    reading="Over {examples of the class:example} of {label}, precision at the moment of finding one averages {value}.",
-    misleads="Guessing scores the class’s share of the examples, so it does not carry to a different mix of classes.",
-    undefined="no examples",
+    formula="{sum of the precision at each find} / {$examples of the $class}",
+    reading="Over {$examples of the $class:example} of {label}, precision on finding one averages {value}.",
+    misleads="Guessing scores the $class’s share of the $examples, so it does not carry to another mix of $classes.",
+    undefined="none to find",
 )
 
 RANKING_METRICS = (ROC_AUC, AVERAGE_PRECISION)

@@ -11,13 +11,12 @@ from f1report.options import Options
 if TYPE_CHECKING:
     from f1report.analysis.evaluation import Evaluation
 
-SUFFIXES = (".html", ".md", ".eml", ".json")
+SUFFIXES = (".html", ".pdf", ".md", ".eml", ".json", ".csv")
 
 
 def check_suffix(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
-        pdf = " For a PDF, print the HTML report from a browser." if path.suffix.lower() == ".pdf" else ""
-        raise InputError(f"{path}: -o picks the format by the suffix, which must be one of {', '.join(SUFFIXES)}.{pdf}")
+        raise InputError(f"{path}: -o picks the format by the suffix, which must be one of {', '.join(SUFFIXES)}.")
 
 
 def idle_options(suffixes: Collection[str]) -> list[str]:
@@ -39,7 +38,7 @@ def prepare(suffixes: Collection[str], options: Options) -> None:
         from f1report.render.addresses import addresses
 
         addresses(options.to)
-    if ".html" in suffixes or ".eml" in suffixes:
+    if any(suffix in suffixes for suffix in (".html", ".pdf", ".eml")):
         from f1report.render.charts.drawing import warm_up
 
         warm_up()
@@ -60,7 +59,13 @@ class Outputs:
             case ".eml":
                 from f1report.render.mail import draft
 
-                return draft(self.evaluation, self._page)
+                return draft(self.evaluation, lambda: self._page, lambda: self._brief)
+            case ".pdf":
+                return self._brief
+            case ".csv":
+                from f1report.render.spreadsheet import class_table
+
+                return class_table(self.evaluation)
             case _:
                 from f1report.render.data import to_json
 
@@ -86,3 +91,9 @@ class Outputs:
         from f1report.render.page import page
 
         return page(self.evaluation)
+
+    @cached_property
+    def _brief(self) -> bytes:
+        from f1report.render.brief import brief
+
+        return brief(self.evaluation)
