@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from f1report.analysis.evaluation import Evaluation
+    from f1report.predictions import Predictions
 
 log = logging.getLogger("f1report")
 Keywords = ParamSpec("Keywords")
@@ -180,8 +181,12 @@ def _report(inputs: Any, given: dict[str, Any], sources: list[saving.Source], re
         about = Path(options.about.removeprefix("@")).expanduser().absolute()
         sources.append(about)
         options = replace(options, about=_about_text(about))
+    render.prepare(_suffixes(options.output), options)
+    if options.history:
+        from f1report.history import history_files
+
+        sources += [file.absolute() for file in history_files(options.history)]
     targets = _targets(options.output, sources)
-    render.prepare(_suffixes(targets), options)
 
     report = Report(_evaluation(inputs, options), sources, remarks)
     report.save(*targets)
@@ -208,11 +213,18 @@ def _inputs_and_options(inputs: Any, given: dict[str, Any]) -> tuple[Any, Option
 
 def _evaluation(inputs: Any, options: Options) -> "Evaluation":
     from f1report.analysis import analyse
+    from f1report.history import read_history
+
+    history = read_history(options.history)
+    predictions = _predictions(inputs, options)
+    log.info("Computing the metrics")
+    return analyse(predictions, options, history)
+
+
+def _predictions(inputs: Any, options: Options) -> "Predictions":
     from f1report.reading import read
 
-    predictions = read(inputs, options)
-    log.info("Computing the metrics")
-    return analyse(predictions, options)
+    return read(inputs, options)
 
 
 def _about_text(path: Path) -> str:
@@ -236,12 +248,16 @@ def _targets(paths: Sequence[FilePath], sources: Sequence[saving.Source]) -> lis
     return targets
 
 
-def _sources(given: Any) -> Iterator[saving.Source]:
+def _members(given: Any) -> Iterator[Any]:
+    """Each path or frame, out of its lists and dicts."""
+    if isinstance(given, Mapping | list | tuple):
+        for member in given.values() if isinstance(given, Mapping) else given:
+            yield from _members(member)
+    else:
+        yield given
+
+
+def _sources(given: Any) -> list[saving.Source]:
     """The files among what the user handed over."""
-    if isinstance(given, str) and given == "-":
-        yield saving.STANDARD_INPUT
-    elif isinstance(given, str | os.PathLike):
-        yield Path(given).expanduser().absolute()
-    elif isinstance(given, Mapping | list | tuple):
-        for one in given.values() if isinstance(given, Mapping) else given:
-            yield from _sources(one)
+    paths = [member for member in _members(given) if isinstance(member, str | os.PathLike)]
+    return [saving.STANDARD_INPUT if path == "-" else Path(path).expanduser().absolute() for path in paths]

@@ -187,9 +187,16 @@ def test_drawing_recovers_from_a_bad_chart_and_from_an_interrupt():
     assert "<svg" in drawing.svg({"mark": "point", "data": {"values": [{}]}}).result()
 
 
+def test_earlier_reports_are_read_and_protected():
+    f1report.evaluate(TICKETS[0], output="history/1.json")
+    assert "over an input" in refusal(TICKETS[1], history="history", output="history/1.json")
+    assert len(result(TICKETS[1], history="history", output="history/2.json")["history"]) == 1
+
+
 def test_about_reads_a_file_and_protects_it():
     write("about.md", "Routes support mail.")
     assert "over an input" in refusal(*TICKETS, about="@about.md", output="about.md")
+    assert "Routes support mail." in rendered(".html", TICKETS, about="@about.md")
     assert "cannot read" in refusal(*TICKETS, about="@missing.md")
 
 
