@@ -1,13 +1,12 @@
-"""Prints the tables of docs/methods.md. Usage: python -m tests.simulation [REPEATS]"""
+"""Prints the tables of docs/methods.md. Usage: python -m tests.simulation [REPEATS [TABLE...]]"""
 
 import sys
+from functools import partial
 
 import numpy as np
 
-from tests.simulation.coverage import GRID, HARD, SCORED_GRID, label_coverage, score_coverage
+from tests.simulation import coverage
 from tests.simulation.verdicts import FALSE_ALARMS, POWER
-
-repeats = int(sys.argv[1]) if sys.argv[1:] else 2000
 
 
 def show(share):
@@ -19,16 +18,36 @@ def coverage_table(grid, measure, keys, repeats):
     every = []
     for name, world in grid.items():
         found = measure(world, repeats)
-        every += (shares := [share for share in found.values() if share is not None])
-        print(f"| {name} | {' | '.join(show(found[key]) for key in keys)} | {show(min(shares))} |", flush=True)
+        shares = [share for share in found.values() if share is not None]
+        every += shares
+        print(f"| {name} | {' | '.join(show(found.get(key)) for key in keys)} | {show(min(shares))} |", flush=True)
     print(f"\nMean {show(np.mean(every))}, lowest {show(min(every))}.")
 
 
-LABEL_KEYS = ["f1", "precision", "recall", "accuracy", "macro_f1", "mcc"]
-coverage_table(GRID, label_coverage, LABEL_KEYS, 2 * repeats)
-coverage_table(HARD, label_coverage, LABEL_KEYS, repeats)
-coverage_table(SCORED_GRID, score_coverage, ["roc_auc", "average_precision", "log_loss", "brier", "ece"], repeats)
-for rates in (FALSE_ALARMS, POWER):
+def rate_table(rates, repeats):
     print("\n| Event | % of runs |\n|---|--:|")
     for name, rate in rates.items():
         print(f"| {name} | {show(rate(repeats))} |", flush=True)
+
+
+LABEL_KEYS = ["f1", "precision", "recall", "accuracy", "macro_f1", "mcc"]
+SCORE_KEYS = ["roc_auc", "average_precision", "log_loss", "brier", "ece"]
+GRADE_KEYS = ["quadratic_kappa", "mean_absolute_error", "within_one"]
+ENTITY_KEYS = ["micro_f1", "micro_precision", "micro_recall", "macro_f1"]
+TABLES = {
+    "labels": partial(coverage_table, coverage.GRID, coverage.label_coverage, LABEL_KEYS),
+    "hard": partial(coverage_table, coverage.HARD, coverage.label_coverage, LABEL_KEYS),
+    "scores": partial(coverage_table, coverage.SCORED_GRID, coverage.score_coverage, SCORE_KEYS),
+    "weights": partial(coverage_table, coverage.WEIGHTED_GRID, coverage.label_coverage, [*LABEL_KEYS, "cost"]),
+    "weighted-scores": partial(coverage_table, coverage.WEIGHTED_SCORED_GRID, coverage.score_coverage, SCORE_KEYS),
+    "at": partial(coverage_table, coverage.AT_GRID, coverage.run_coverage, LABEL_KEYS[:3]),
+    "grades": partial(coverage_table, coverage.GRADED_GRID, coverage.label_coverage, GRADE_KEYS),
+    "top-k": partial(coverage_table, coverage.TOP_K_GRID, coverage.run_coverage, ["top_3_accuracy", "top_5_accuracy"]),
+    "entities": partial(coverage_table, coverage.TAGGED_GRID, coverage.run_coverage, ENTITY_KEYS),
+    "false-alarms": partial(rate_table, FALSE_ALARMS),
+    "power": partial(rate_table, POWER),
+}
+
+repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
+for table in sys.argv[2:] or TABLES:
+    TABLES[table](repeats)

@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from f1report.analysis.influence import linear_spread
-from f1report.analysis.jackknife import Jackknife
-from f1report.analysis.patterns import Patterns
-from f1report.analysis.scoring import Scoring
-from f1report.analysis.tally import tally
-from f1report.metrics import METRICS, label_metrics
-from tests.simulation.worlds import ScoredWorld, World
+from f1report.analysis.counting import tally
+from f1report.analysis.inference.influence import influence_interval
+from f1report.analysis.inference.jackknife import Jackknife
+from f1report.analysis.objective import objective_of
+from f1report.analysis.patterns import Patterns, count_patterns
+from f1report.analysis.preparing import prepare
+from f1report.analysis.scores import Scoring
+from f1report.options import Options
+from f1report.predictions import Predictions
+from tests.simulation.worlds import ScoredWorld, TaggedWorld, World
 
 GRID = {
     "2 classes, 20 rows": World([1, 1], 0.8, 20),
@@ -43,41 +46,109 @@ SCORED_GRID = {
     "30 classes, 300 rows": ScoredWorld([1] * 30, 1.2, 300),
     "60 groups of 10": ScoredWorld([1, 2], 1.2, 600, boldness=1.5, group_size=10),
 }
+FRAUD = {"cost": ["miss=400", "false_alarm=5"]}
+WEIGHTED_GRID = {
+    "Negatives weigh 50, 2 false alarms": World([1, 1], [0.85, 0.98], 200, class_weights=[1, 50], options=FRAUD),
+    "Negatives weigh 50, 8 false alarms": World([1, 1], [0.85, 0.92], 200, class_weights=[1, 50], options=FRAUD),
+    "Negatives weigh 10, 2,000 rows": World([1, 3], [0.7, 0.97], 2000, class_weights=[1, 10], options=FRAUD),
+    "Weights from 1 to 50, 300 rows": World([1, 2], 0.85, 300, weight_spread=50, options=FRAUD),
+    "The same, 5 classes": World([1] * 5, 0.8, 500, weight_spread=50, options=FRAUD),
+    "The same, 60 groups of 10": World([1, 2], 0.85, 600, 10, weight_spread=50, options=FRAUD),
+    "No weights, 2 costly misses": World([1, 19], [0.96, 0.97], 1000, options=FRAUD),
+    "No weights, 30 costly misses": World([1, 19], [0.7, 0.97], 2000, options=FRAUD),
+}
+WEIGHTED_SCORED_GRID = {
+    "Negatives weigh 50, 400 rows": ScoredWorld([1, 1], 2.0, 400, class_weights=[1, 50]),
+    "Negatives weigh 10, 2,000 rows": ScoredWorld([1, 3], 1.5, 2000, class_weights=[1, 10]),
+    "Weights from 1 to 50, 400 rows": ScoredWorld([1, 2], 1.2, 400, weight_spread=50),
+}
+GRADED_GRID = {
+    "5 grades, near misses, 100 rows": World([1, 2, 3, 2, 1], 0.65, 100, nearness=0.1),
+    "5 grades, some far misses, 300 rows": World([1, 2, 3, 2, 1], 0.75, 300, nearness=0.4),
+    "5 grades, rare far misses, 200 rows": World([1] * 5, 0.95, 200, nearness=0.9),
+    "10 grades, 1,000 rows": World([1] * 10, 0.4, 1000, nearness=0.3),
+}
+AT_GRID = {
+    "Recall 90%, 100 positives": ScoredWorld([1, 9], 1.8, 1000, options={"at": "recall=0.9"}),
+    "Recall 80%, 500 positives": ScoredWorld([1, 3], 1.2, 2000, options={"at": "recall=0.8"}),
+    "Precision 90%, 200 positives": ScoredWorld([1, 4], 1.8, 1000, options={"at": "precision=0.9"}),
+    "5% flagged, 100 positives": ScoredWorld([1, 19], 1.5, 2000, options={"at": "flagged=5%"}),
+    "Recall 90%, negatives weigh 50": ScoredWorld([1, 2], 2.0, 900, class_weights=[1, 50], options={"at": "recall=0.9"}),
+}
+TOP_K_GRID = {
+    "Top 3 of 10, 100 rows": ScoredWorld([1] * 10, 1.5, 100, options={"top_k": 3}),
+    "Top 5 of 30, 500 rows": ScoredWorld([1] * 30, 3.0, 500, options={"top_k": 5}),
+}
+TAGGED_GRID = {
+    "4 types, 60 sentences": TaggedWorld([4, 3, 2, 1], 0.8, 60),
+    "4 types, 500 sentences": TaggedWorld([4, 3, 2, 1], 0.6, 500),
+    "Few errors, 200 sentences": TaggedWorld([1, 1, 1], 0.97, 200),
+}
 
 
-def _share_covered(spread, truth):
+def _share_covered(low, high, truth):
     """Among the test sets that get an interval, or None if hardly any does."""
-    low, high = spread.bounds()
     shown = ~np.isnan(low)
     return ((low <= truth) & (truth <= high))[shown].mean() if shown.mean() > 0.1 else None
 
 
 def label_coverage(world, repeats):
-    """Each repeat is one part of a single tally, as segments are."""
+    """Each repeat is one segment of a single tally."""
+    objective = objective_of(world.task, Options(**world.options))
+
+    def jackknife(columns, counts, weights, segments):
+        patterns = Patterns(count_patterns(columns, counts, weights), segments=segments)
+        return Jackknife(tally(world.task, patterns, objective.row_sums))
+
     classes = len(world.shares)
     actual, predicted = np.divmod(np.arange(classes**2), classes)
-    expected = (world.prior[:, None] * world.answer_odds()).ravel() * 1e6
-    population = Jackknife(tally(world.task, Patterns(np.zeros_like(actual), None, actual, (predicted,), expected)))
-    truth, groups, answers = world.draw(np.random.default_rng(0), repeats)
-    patterns = Patterns(
-        np.arange(len(truth)) // world.rows, groups, truth, tuple(answers), np.ones(len(truth)), repeats
-    )
-    sample = Jackknife(tally(world.task, patterns.merged()))
+    expected = ((world.prior * (world.class_weights or 1))[:, None] * world.answer_odds()).ravel() * 1e6
+    population = jackknife({"segment": 0 * actual, "y_true": actual, "y_pred_0": predicted}, expected, None, 1)
+
+    random = np.random.default_rng(0)
+    truth, groups, (answers,) = world.draw(random, repeats)
+    columns = {"segment": np.arange(len(truth)) // world.rows, "group": groups, "y_true": truth, "y_pred_0": answers}
+    columns = {name: column for name, column in columns.items() if column is not None}
+    sample = jackknife(columns, None, world.weights(random, truth), repeats)
     return {
-        metric.key: _share_covered(sample.spread(metric), population.value(metric)[0])
-        for metric in label_metrics(world.task)
+        metric.key: _share_covered(*sample.interval(metric).bounds(), population.value(metric)[0])
+        for metric in objective.label_metrics
         if metric.key != "answered"  # always 100% here
     }
 
 
 def score_coverage(world, repeats):
     random = np.random.default_rng(0)
+    metrics = objective_of(world.task, Options()).metrics
 
     def measured(rows=None):
         return Scoring(world.task, next(world.models(random, rows=rows))).measure().overall
 
-    population, samples = measured(rows=2_000_000 // len(world.shares)), [measured() for _ in range(repeats)]
+    population = measured(rows=2_000_000 // len(world.shares))
+    samples = [measured() for _ in range(repeats)]
     return {
-        key: _share_covered(linear_spread(METRICS[key], [sample[key] for sample in samples]), truth.value)
+        key: _share_covered(*influence_interval(metrics[key], [sample[key] for sample in samples]).bounds(), truth.value)
+        for key, truth in population.items()
+    }
+
+
+def run_coverage(world, repeats):
+    """For what needs a whole run: a chosen cut, top-k and entities. Only label metrics are judged."""
+    random = np.random.default_rng(0)
+
+    def measured(rows=None):
+        if isinstance(world, TaggedWorld):
+            predictions = world.predictions(random, rows=rows)
+        else:
+            predictions = Predictions(world.task, tuple(world.models(random, rows=rows)))
+        objective = objective_of(predictions.task, Options(**world.options))
+        _, recipes = prepare(predictions, objective, {})
+        metrics = recipes["model 0"][0].result.metrics
+        return {metric.key: metrics[metric.key] for metric in objective.label_metrics if metric.key != "answered"}
+
+    population = measured(rows=300_000)
+    samples = [measured() for _ in range(repeats)]
+    return {
+        key: _share_covered(*np.array([sample[key][1:] for sample in samples]).T, truth.value)
         for key, truth in population.items()
     }

@@ -10,6 +10,7 @@ from f1report.analysis import analyse
 from f1report.options import Options
 from f1report.predictions import Model, Predictions, Rows, Segmentation
 from f1report.reading import read
+from tests.simulation.coverage import AT_GRID, GRADED_GRID, TAGGED_GRID, WEIGHTED_GRID, WEIGHTED_SCORED_GRID
 from tests.simulation.worlds import ScoredWorld, World
 
 
@@ -19,18 +20,26 @@ def _evaluations(world, repeats, recalls=(None, None), agreement=0.5, segments=0
     def test_set():
         truth, groups, answers = world.draw(random, 1, recalls, agreement)
         site = Segmentation(random.integers(segments or 1, size=len(truth)), tuple(map(str, range(segments))))
-        return Rows(truth, groups=groups, segments={"site": site} if segments else {}), answers
+        weights = world.weights(random, truth)
+        return Rows(truth, groups=groups, segments={"site": site} if segments else {}, weights=weights), answers
 
     for _ in range(repeats):
         drawn = [test_set()] * len(recalls) if paired else [test_set() for _ in recalls]
         models = tuple(Model(f"model {i}", rows, answers[i]) for i, (rows, answers) in enumerate(drawn))
-        yield analyse(Predictions(task, models), Options(fail_if_worse=len(models) > 1))
+        options = Options(fail_if_worse=len(models) > 1, unpaired=not paired, **world.options)
+        yield analyse(Predictions(task, models), options)
 
 
 def _scored(world, repeats, metric=None):
     random = np.random.default_rng(0)
     for _ in range(repeats):
-        yield analyse(Predictions(world.task, tuple(world.models(random, 2))), Options(metric=metric))
+        yield analyse(Predictions(world.task, tuple(world.models(random, 2))), Options(metric=metric, **world.options))
+
+
+def _tagged(world, repeats):
+    random = np.random.default_rng(0)
+    for _ in range(repeats):
+        yield analyse(world.predictions(random, 2), Options())
 
 
 def _label_sets(rows, repeats):
@@ -57,6 +66,10 @@ def class_got_worse(e):
 
 def gate_failed(e):
     return not e.passed
+
+
+def switched(e):
+    return e.decision.outcome != "keep"
 
 
 def leader_named(e):
@@ -91,6 +104,9 @@ def _rate(happened, evaluations, *arguments, **settings):
 
 TEN, TWENTY, RARE = World([1] * 10, 0.8, 2000), World([1] * 20, 0.7, 2000), World([1, 4], None, 1000)
 LOPSIDED = World([30, 20, 10, 5, 3, 1], [0.95, 0.9, 0.85, 0.7, 0.6, 0.5], 2000)
+DETECTOR = World([1, 9], [0.8, 0.97], 2000)
+HEAVY = WEIGHTED_GRID["Negatives weigh 50, 2 false alarms"]
+UNEVEN = World([1] * 5, 0.8, 1000, weight_spread=50)
 FALSE_ALARMS = {
     "Equal models told apart: 2 classes, 200 rows": _rate(told_apart, _evaluations, World([1, 1], 0.8, 200)),
     "Equal models told apart: 10 classes, 2,000 rows": _rate(told_apart, _evaluations, TEN),
@@ -124,6 +140,31 @@ FALSE_ALARMS = {
     "Equal log loss told apart": _rate(told_apart, _scored, ScoredWorld([1, 4], 1.2, 300), metric="log_loss"),
     "Equal Brier score told apart": _rate(told_apart, _scored, ScoredWorld([1, 4], 1.2, 300), metric="brier"),
     "A better cut is claimed for a nearly ideal one": _rate(better_cut_claimed, _scored, ScoredWorld([1, 1], 2.0, 300)),
+    "--fail-if-worse fails: a positive class": _rate(gate_failed, _evaluations, DETECTOR, agreement=0, positive=0),
+    "The advice is not to keep: a positive class": _rate(switched, _evaluations, DETECTOR, agreement=0, positive=0),
+    "The advice is not to keep: 20 classes": _rate(switched, _evaluations, TWENTY, agreement=0),
+    "Equal F1 told apart: negatives weigh 50, 2 false alarms": _rate(
+        told_apart, _evaluations, replace(HEAVY, options={}), agreement=0, positive=0
+    ),
+    "Equal cost told apart: the same": _rate(told_apart, _evaluations, HEAVY, agreement=0, positive=0),
+    "Equal cost told apart: 2 costly misses": _rate(
+        told_apart, _evaluations, WEIGHTED_GRID["No weights, 2 costly misses"], agreement=0, positive=0
+    ),
+    "--fail-if-worse fails: weights from 1 to 50, 5 classes, 5 segments": _rate(
+        gate_failed, _evaluations, UNEVEN, agreement=0, segments=5
+    ),
+    "A random segment is flagged: the same": _rate(segment_flagged, _evaluations, UNEVEN, recalls=[None], segments=5),
+    "A random segment is flagged: 2 segments, 60 groups": _rate(
+        segment_flagged, _evaluations, World([1] * 3, 0.8, 600, 10), recalls=[None], segments=2
+    ),
+    "Equal average precision told apart: negatives weigh 50": _rate(
+        told_apart, _scored, WEIGHTED_SCORED_GRID["Negatives weigh 50, 400 rows"], metric="average_precision"
+    ),
+    **{f"Equal models told apart under --at: {name}": _rate(told_apart, _scored, w) for name, w in AT_GRID.items()},
+    "Equal quadratic kappa told apart": _rate(
+        told_apart, _evaluations, GRADED_GRID["5 grades, some far misses, 300 rows"], agreement=0
+    ),
+    "Equal taggers told apart: 60 sentences": _rate(told_apart, _tagged, TAGGED_GRID["4 types, 60 sentences"]),
 }
 GAIN = {"recalls": [0.8, 0.83], "agreement": 0}
 POWER = {
