@@ -63,8 +63,8 @@ class Fold(Block):
 class Column(NamedTuple):
     title: str
     small: str = ""
-    # Names and prose are set left. On a phone, prose has a line of its own.
-    kind: Literal["figure", "name", "prose"] = "figure"
+    # Names and prose are set left. On a phone, prose has a line of its own, and a spare figure is left out.
+    kind: Literal["figure", "spare", "name", "prose"] = "figure"
 
 
 class Cell(NamedTuple):
@@ -72,7 +72,7 @@ class Cell(NamedTuple):
     small: str = ""
     tone: str = ""  # an outcome, such as "better" or "worse"
     marker: Style | None = None
-    bar: int = 0  # the length of a bar under the text, in percent
+    bar: int = 0  # the length of a bar behind the text, in percent
 
 
 class Row(NamedTuple):

@@ -9,7 +9,7 @@ from f1report.analysis.results import OperatingPoint, ThresholdAdvice
 from f1report.render.charts.figure import Figure, Key, draw
 from f1report.render.charts.plots import Dot, Line, Scale, plane, scale_around
 from f1report.render.styles import MAIN_LINE, MARKER, PRECISION_LINE, RECALL_LINE, REFERENCE_LINE
-from f1report.text import capital
+from f1report.text import bare, capital
 from f1report.wording.page import thresholds as words
 from f1report.wording.page.costs import unit
 
@@ -53,7 +53,7 @@ def cost(e: Evaluation, advice: ThresholdAdvice) -> Figure:
     curve = [(axis.of(point), _PER * point.metrics["cost"]) for point in advice.sweep if axis.holds(point)]
     ceiling = max(1.1 * nothing, _COST_HEADROOM * _PER * advice.in_use.metrics["cost"])
     curve = [(x, height) for x, height in curve if height <= ceiling]
-    y = scale_around([0, nothing, *(height for _, height in curve)], f"Cost {unit(e)}", percent=False)
+    y = scale_around([0, nothing, *(height for _, height in curve)], bare(f"Cost {unit(e)}"), percent=False)
     lines = [Line([(axis.scale.low, nothing), (axis.scale.high, nothing)], REFERENCE_LINE), Line(curve, MAIN_LINE)]
     hover = f"Cheapest cut: {words.cut(advice.best)}"
     best = Dot(axis.of(advice.best), _PER * advice.best.metrics["cost"], MAIN_LINE, hover)

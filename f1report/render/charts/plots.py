@@ -19,6 +19,7 @@ from f1report.render.styles import GRID, GUIDE, INK, MUTED, PAPER, Style
 WIDTH = 400  # a phone shows it at 358 px, where the text is still over 11 px
 _LEFT = 62  # of a plane, for its axis
 _MOST_LABELS = 10
+_SHORT_NUMBER = "format(datum.value, abs(datum.value) < 1000 ? '~r' : '~s')"  # 0.25, 40, 12k
 _COLOR = alt.Color("color:N", scale=None)
 _TEXT = alt.Text("text:N")
 _CONFIG = {
@@ -223,8 +224,8 @@ def _look(style: Style, hover: str) -> dict[str, Any]:
 
 def _on(scale: Scale, channel: Any, field: str) -> Any:
     """A position channel on the scale, with its axis."""
-    number_format = "~%" if scale.percent else "~s" if scale.high >= 10_000 else "~g"
-    axis: dict[str, Any] = {"title": scale.title, "format": number_format, "tickCount": 5}
+    axis: dict[str, Any] = {"title": scale.title, "titleLimit": WIDTH - _LEFT, "tickCount": 5}
+    axis |= {"format": "~%"} if scale.percent else {"labelExpr": _SHORT_NUMBER}
     if scale.ticks:  # their names are drawn as marks, since they may be a user's text
         axis = {
             "title": scale.title,

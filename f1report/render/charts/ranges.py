@@ -10,12 +10,13 @@ from f1report.render.charts.drawing import Spec
 from f1report.render.charts.figure import Figure, draw, model_legend
 from f1report.render.charts.plots import Interval, Row, interval_rows
 from f1report.render.styles import model_styles
-from f1report.text import capital, printable
+from f1report.text import bare, capital, printable
 from f1report.wording.figures import span
 from f1report.wording.page import classes as class_words
 from f1report.wording.page import models as model_words
 from f1report.wording.page import runs as run_words
 from f1report.wording.page import segments as segment_words
+from f1report.wording.page.common import about_metric
 from f1report.wording.vocabulary import Noun
 
 _MOST_MODELS = 20
@@ -27,7 +28,7 @@ _MOST_REPLICATES = 50  # of one model
 def overview(e: Evaluation) -> Spec:
     """The models on the headline, or a lone model on its key metrics."""
     if e.comparisons:
-        return _chart([_model_row(e, model) for model in ranked_models(e, _MOST_MODELS)], e.headline)
+        return _chart(e, [_model_row(e, model) for model in ranked_models(e, _MOST_MODELS)], e.headline)
     metrics = [e.metrics[key] for key in e.key_metrics if e.metrics[key].percent]
     rows = [_row(e, capital(metric.title), metric, {e.focus_name: e.focus.metrics[metric.key]}) for metric in metrics]
     return interval_rows(rows, "Score, with its 95% range", percent=True)
@@ -50,7 +51,7 @@ def replicates(e: Evaluation, of_model: Mapping[str, Sequence[Replicate]], noun:
         ]
         rows.append(_model_row(e, e.by_name[name])._replace(scatter=dots))
     first = next(name for name, own in of_model.items() if own)
-    return draw(run_words.caption(e, e.by_name[first], of_model[first], noun), _chart(rows, metric))
+    return draw(run_words.caption(e, e.by_name[first], of_model[first], noun), _chart(e, rows, metric))
 
 
 def classes(e: Evaluation, names: Sequence[str]) -> Figure:
@@ -60,7 +61,7 @@ def classes(e: Evaluation, names: Sequence[str]) -> Figure:
         _row(e, name, f1, {model.name: model.classes[name].metrics["f1"] for model in shown})
         for name in names[:_MOST_ROWS]
     ]
-    return draw(class_words.ranges_caption(e, len(rows), len(shown)), _chart(rows, f1), model_legend(e, shown))
+    return draw(class_words.ranges_caption(e, len(rows), len(shown)), _chart(e, rows, f1), model_legend(e, shown))
 
 
 def segments(e: Evaluation, column: str, values: Sequence[str]) -> Figure:
@@ -73,7 +74,7 @@ def segments(e: Evaluation, column: str, values: Sequence[str]) -> Figure:
         note = " (small)" if e.focus.segments[column][value].small else ""
         rows.append(_row(e, value, metric, estimates)._replace(note=note))
     caption = segment_words.caption(e, column, len(rows), len(shown))
-    return draw(caption, _chart(rows, metric), model_legend(e, shown))
+    return draw(caption, _chart(e, rows, metric), model_legend(e, shown))
 
 
 def hover(name: str, metric: Metric, estimate: Estimate) -> str:
@@ -93,6 +94,6 @@ def _row(e: Evaluation, label: str, metric: Metric, by_model: dict[str, Estimate
     return Row(label, metric.show(printed.value), intervals)
 
 
-def _chart(rows: Sequence[Row], metric: Metric) -> Spec:
-    direction = "" if metric.higher_is_better else " (lower is better)"
-    return interval_rows(rows, f"{capital(metric.title)}{direction}, with its 95% range", metric.percent)
+def _chart(e: Evaluation, rows: Sequence[Row], metric: Metric) -> Spec:
+    title = ", ".join(filter(None, [capital(metric.title), about_metric(e, metric)]))
+    return interval_rows(rows, f"{bare(title)}, with 95% range", metric.percent)

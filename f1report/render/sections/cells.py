@@ -10,11 +10,11 @@ from f1report.render.blocks import Block, Cell, Column, Paragraph
 from f1report.render.styles import model_styles
 from f1report.text import capital
 from f1report.wording.figures import OUTCOME_WORDS, change, change_span, named, span
-from f1report.wording.page.common import short_names
+from f1report.wording.page.common import about_metric, short_names
 
 
-def metric_column(metric: Metric) -> Column:
-    return Column(capital(named(metric)), "" if metric.higher_is_better else "lower is better")
+def metric_column(e: Evaluation, metric: Metric) -> Column:
+    return Column(capital(named(metric)), about_metric(e, metric))
 
 
 def change_column(e: Evaluation, metric: Metric, of: Comparison | None = None) -> Column:

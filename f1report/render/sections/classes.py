@@ -62,7 +62,7 @@ class _Tables:
     def in_full(self, names: Sequence[str]) -> Table:
         """A line for each class and model, with ranges."""
         e = self.e
-        first, *others = map(cells.metric_column, self._metrics)
+        first, *others = [cells.metric_column(e, metric) for metric in self._metrics]
         columns = [Column(Vocabulary(e).label.title), first, *others, *self._taken_for_column]
         if e.comparisons:
             columns[1:2] = [Column("Model", kind="name"), first, cells.change_column(e, self._metrics[0])]
@@ -75,10 +75,10 @@ class _Tables:
     def in_brief(self, names: Sequence[str]) -> Table:
         """One line for each class that fits, without ranges."""
         e = self.e
-        columns = [Column(Vocabulary(e).label.title), *map(cells.metric_column, self._metrics)]
+        columns = [Column(Vocabulary(e).label.title), *(cells.metric_column(e, metric) for metric in self._metrics)]
         if e.main_comparison is not None:
             other = self._model_names[compared_models(e)[-1].name].text
-            columns.append(cells.metric_column(e.metrics["f1"])._replace(small=other))
+            columns.append(cells.metric_column(e, e.metrics["f1"])._replace(small=other))
             columns.append(cells.change_column(e, self._metrics[0], e.main_comparison))
         rows = (Row(self._head(name), [self._brief_line(name)]) for name in names)
         label = f"More scores per {Vocabulary(e).label.one}"

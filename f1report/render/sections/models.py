@@ -12,7 +12,7 @@ from f1report.render.sections import cells
 from f1report.text import capital
 from f1report.wording.figures import change, change_span, change_word, named, standing_word
 from f1report.wording.page import models as words
-from f1report.wording.page.common import MODEL, left_out, short_names
+from f1report.wording.page.common import MODEL, about_metric, left_out, short_names
 from f1report.wording.vocabulary import Vocabulary
 
 _MOST_MODELS = 20
@@ -36,8 +36,8 @@ def blocks(e: Evaluation) -> Iterator[Block]:
 def _table(e: Evaluation, models: Sequence[ModelResult]) -> Table:
     # What the user asked for, such as a top-k accuracy, comes last among the key metrics and must not be cut.
     others = [e.metrics[key] for key in e.key_metrics[1:][-_OTHER_METRICS:]]
-    columns = [Column("Model"), cells.metric_column(e.headline), cells.change_column(e, e.headline), Column("Verdict")]
-    columns += map(cells.metric_column, others)
+    columns = [Column("Model"), cells.metric_column(e, e.headline), cells.change_column(e, e.headline), Column("Verdict", kind="prose")]
+    columns += [cells.metric_column(e, metric) for metric in others]
     names = cells.model_cells(e)
     rows = []
     for model in models:
@@ -53,7 +53,7 @@ def _against_baseline(comparison: Comparison | None) -> list[Cell]:
         return [Cell(), Cell("baseline")]
     test = comparison.overall
     verdict = change_word(comparison)
-    tone = verdict if verdict == comparison.outcome(Place()) else "plain"
+    tone = verdict if verdict == comparison.outcome(Place()) else ""
     gap = Cell(change(test), change_span(test)) if test.estimate.defined else Cell("–")
     return [gap, Cell(verdict, words.test_result(comparison), tone)]
 
@@ -73,6 +73,6 @@ def _every_metric(e: Evaluation, models: Sequence[ModelResult]) -> Table:
     rows = []
     for key, metric in e.metrics.items():
         if any(key in model.metrics for model in models):
-            head = Cell(capital(named(metric)), cells.metric_column(metric).small)
+            head = Cell(capital(named(metric)), about_metric(e, metric))
             rows.append(Row(head, [[cells.score(metric, model.metrics.get(key)) for model in models]]))
     return Table("Every metric", [Column("Metric"), *(Column(names[model.name]) for model in models)], rows)

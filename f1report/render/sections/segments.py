@@ -42,7 +42,7 @@ def _columns(e: Evaluation) -> list[Column]:
     metric = e.segment_metric
     columns = [
         Column("Segment"),
-        cells.metric_column(metric),
+        cells.metric_column(e, metric),
         Column("Against the rest", "in points" if metric.percent else ""),
     ]
     if e.main_comparison is not None:

@@ -19,7 +19,7 @@ from f1report.wording.vocabulary import Vocabulary
 
 _MOST_MODELS = 20
 _AUTOMATION_STEPS = 4
-_COUNT_COLUMNS = (Column("Found"), Column("Missed"), Column("False alarms"))
+_COUNT_COLUMNS = (Column("Found", kind="spare"), Column("Missed"), Column("False alarms"))
 
 
 def blocks(e: Evaluation) -> Iterator[Block]:
@@ -63,14 +63,14 @@ def _at_target(e: Evaluation, advised: Sequence[tuple[ModelResult, ThresholdAdvi
     names = cells.model_cells(e)
     rows = []
     for model, advice in advised:
-        head = names[model.name]._replace(small="cannot reach the target" if model.misses_target else "")
-        rows.append(Row(head, [[Cell(words.cut(advice.in_use)), *_point_cells(e, advice.in_use, metrics)]]))
-    columns = [Column("Model"), Column("Cut"), *_COUNT_COLUMNS, *map(cells.metric_column, metrics)]
+        head = names[model.name]._replace(small=words.cut_for_target(model, advice))
+        rows.append(Row(head, [_point_cells(e, advice.in_use, metrics)]))
+    columns = [Column("Model"), *_COUNT_COLUMNS, *(cells.metric_column(e, metric) for metric in metrics)]
     return Table("Each model at the target", columns, rows)
 
 
 def _point_column(e: Evaluation, metric: Metric) -> Column:
-    column = cells.metric_column(metric)
+    column = cells.metric_column(e, metric)
     return column._replace(small=unit(e)) if metric.key == "cost" else column
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from f1report.analysis.evaluation import Evaluation
+from f1report.metrics.definition import Metric
 from f1report.text import quoted, shortened
 from f1report.wording.vocabulary import Noun, Vocabulary
 
@@ -30,6 +31,13 @@ def short_names(names: Iterable[str], most: int) -> dict[str, str]:
 def subject(e: Evaluation) -> str:
     """The model in focus, which needs no name when it is the only one."""
     return Vocabulary(e).model(e.focus_name) if e.comparisons else "the model"
+
+
+def about_metric(e: Evaluation, metric: Metric) -> str:
+    """What must stand under a metric's name for its figures to be read rightly, or nothing."""
+    if metric.key == "cost":
+        return f"per {Vocabulary(e).row.one}"
+    return "" if metric.higher_is_better else "lower is better"
 
 
 def drawn_of(drawn: int, total: int, noun: Noun, which: str) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import Estimate
 from f1report.analysis.selection import compared_models
+from f1report.text import capital, plural
 from f1report.wording.figures import named
 from f1report.wording.page.common import subject
 from f1report.wording.vocabulary import Vocabulary
@@ -29,18 +30,18 @@ def hundred_marks(e: Evaluation) -> list[HundredMarks]:
     """A picture of the example class's recall and one of its precision, for whichever are defined."""
     words = Vocabulary(e)
     metrics = e.focus.classes[e.example_class].metrics
+    who = subject(e)
     pictures = []
     if metrics["recall"].defined:
         found = _of_100(metrics["recall"])
-        sentence = f"Of every 100 {words.items_of(e.example_class)}, {subject(e)} finds {found}{_other(e, 'recall')}."
-        sentence += f" That is {named(e.metrics['recall'])}."
-        pictures.append(HundredMarks(sentence, found, f"{found} found", f"{100 - found} missed"))
+        sentence = f"{capital(named(e.metrics['recall']))}: of every 100 {words.items_of(e.example_class)}, {who} finds {found}."
+        pictures.append(HundredMarks(sentence, found, f"{found} found{_other(e, 'recall')}", f"{100 - found} missed"))
     if metrics["precision"].defined:
         right = _of_100(metrics["precision"])
-        sentence = f"Of every 100 times that it says {words.class_name(e.example_class)}, it is right {right}"
-        sentence += f"{_other(e, 'precision')}. That is {named(e.metrics['precision'])}."
-        alarms = "1 false alarm" if right == 99 else f"{100 - right} false alarms"
-        pictures.append(HundredMarks(sentence, right, f"{right} right", alarms))
+        said = f"{who} says {words.class_name(e.example_class)}"
+        sentence = f"{capital(named(e.metrics['precision']))}: of every 100 times that {said}, it is right {right}."
+        alarms = plural(100 - right, "false alarm")
+        pictures.append(HundredMarks(sentence, right, f"{right} right{_other(e, 'precision')}", alarms))
     return pictures
 
 

@@ -3,8 +3,9 @@
 from f1report.analysis.comparison import Comparison, Place
 from f1report.analysis.evaluation import Evaluation
 from f1report.text import count, listing, p_value, plural
-from f1report.wording.figures import named
+from f1report.wording.figures import named, per_thousand
 from f1report.wording.page.common import Caption, models_drawn, sentences
+from f1report.wording.page.costs import unit
 from f1report.wording.vocabulary import Vocabulary
 
 _MOST_NAMES = 12
@@ -80,6 +81,8 @@ def _lead(e: Evaluation) -> str:
     if not gap > 0:
         return f"No model is ahead of all others on {metric.title}"
     lead = f"{Vocabulary(e).model(first)} is ahead on {metric.title} by {metric.show_gap(gap)}{metric.gap_unit}"
+    if metric.key == "cost":
+        lead = f"{Vocabulary(e).model(first)} is cheaper by {per_thousand(e, gap)} {unit(e)}"
     if e.standing is not None:
         outcome = "unclear" if second in e.standing.close else "better"
     else:

@@ -67,7 +67,7 @@ def _some(values: Sequence[str]) -> str:
 def about_the_search(e: Evaluation, found: bool) -> str:
     searched = "The columns that have no role were searched, alone and in pairs,"
     if not found:
-        return f"{searched} and no part of the test set stands out by more than chance explains."
+        return f"{searched} and nothing stands out by more than chance explains. A small spot can be missed."
     return (
         f"{searched} for where {subject(e)} does worst. Any search finds something, so these are only the spots that "
         "hold up after allowing for all that was tried. They show where to look, and not the cause."

@@ -10,7 +10,7 @@ from f1report.text import capital, percent
 from f1report.wording.facts import automation
 from f1report.wording.figures import change, change_span, named, per_thousand
 from f1report.wording.findings import calibration_sentence
-from f1report.wording.page.common import Caption, models_drawn, sentences
+from f1report.wording.page.common import Caption, about_metric, models_drawn, sentences
 from f1report.wording.page.costs import unit
 from f1report.wording.vocabulary import Vocabulary
 
@@ -51,6 +51,11 @@ def about_target(e: Evaluation, target: Target) -> str:
     )
 
 
+def cut_for_target(model: ModelResult, advice: ThresholdAdvice) -> str:
+    where = f"at a cut of {cut(advice.in_use)}"
+    return f"cannot reach the target; nearest {where}" if model.misses_target else where
+
+
 def best_cut(e: Evaluation, model: ModelResult, advice: ThresholdAdvice) -> str:
     """Whether another cut would do better, unless --at has settled the cut."""
     metric = advice.gain.metric
@@ -68,10 +73,11 @@ def best_cut(e: Evaluation, model: ModelResult, advice: ThresholdAdvice) -> str:
     else:
         conclusion = "which may be chance"
     likely = f" ({change_span(advice.gain)})" if advice.gain.estimate.has_range else ""
+    per_row = f" {about_metric(e, metric)}" if metric.key == "cost" else ""
     return (
         f"On this test set, {who} has its best {named(metric)} at a cut of {cut(advice.best)}. A cut picked on the "
         f"test set flatters itself, so it was checked on {Vocabulary(e).row.many} that had no part in picking it. "
-        f"There the change is {change(advice.gain)}{metric.gap_unit}{likely}, {conclusion}."
+        f"There the change is {change(advice.gain)}{metric.gap_unit}{per_row}{likely}, {conclusion}."
     )
 
 
@@ -97,7 +103,7 @@ def cost_caption(e: Evaluation, advice: ThresholdAdvice, stretched: bool) -> Cap
     least = per_thousand(e, advice.best.metrics["cost"])
     title = f"The cheapest cut is {cut(advice.best)}, at {least} {unit(e)}"
     how = (
-        "A loose cut pays for false alarms, and a strict one for misses. The dashed line is the cost of doing nothing."
+        "A loose cut pays for false alarms, and a strict one for misses."
     )
     return Caption(title, sentences(how, _about_the_axis(e, advice, stretched)))
 
@@ -146,7 +152,7 @@ def automation_caption(e: Evaluation) -> Caption:
 
 
 def confidence_level(point: CoveragePoint) -> str:
-    return "Always" if point.share == 1 else f"{100 * point.confidence:.6g}% sure"
+    return "Answering all" if point.share == 1 else f"If {100 * point.confidence:.6g}% sure"
 
 
 def handled(point: CoveragePoint) -> str:
