@@ -24,7 +24,7 @@
 
 // A page's worth of content, in smaller type if long names would make it spill over.
 #let one-page(body) = layout(room => {
-  let size = 10.5pt
+  let size = 11.5pt
   while size > 4pt and measure(block(width: room.width, text(size: size, body))).height > room.height {
     size -= 0.5pt
   }
@@ -41,7 +41,7 @@
 })
 #show heading: it => block(above: 1.5em, below: 0.75em, sticky: true, it.body)
 #show heading.where(level: 1): set text(size: 0.8em, fill: muted)
-#show heading.where(level: 2): set text(size: 0.95em)
+#show heading.where(level: 2): set text(size: 1em)
 
 #let score(one) = grid.cell(fill: wash, inset: 0.8em, {
   set par(spacing: 0.65em, leading: 0.5em)
@@ -74,7 +74,7 @@
   par(text(size: 1.08em, say(data.reasons)))
   for caution in data.cautions { block(width: 100%, fill: rgb("#fdf6e4"), inset: 0.7em, say(caution)) }
   grid(
-    columns: (9em, 1fr),
+    columns: (10em, 1fr),
     inset: (y: 0.7em),
     stroke: (top: 0.5pt + rule),
     ..data.facts.map(fact => (text(fill: muted, weight: "bold", fact.label), say(fact.sentence))).flatten(),
@@ -121,11 +121,11 @@
       set par(spacing: 0.62em)
       par[#emph(say(one.question)) #say(one.reading)]
       if one.worked != () { par(say(one.worked)) }
-      par(small[Beware: #say(one.misleads)])
+      par(small[When it misleads: #say(one.misleads)])
     },
   )
   grid(
-    columns: (9em, 1fr),
+    columns: (7em, 1fr),
     inset: (y: 0.8em),
     stroke: (top: 0.5pt + rule),
     ..data.meanings.map(meaning).flatten(),

@@ -23,7 +23,6 @@ from f1report.analysis.trend import Series
 from f1report.analysis.weak_spots import WeakSpot
 
 MOST = 5
-_FALLS_IN_FULL = 2  # any further ones share a finding
 _SPOTS_IN_FULL = 2
 _TELLING_MISSES = 5  # fewer examples may all be missed by bad luck
 _NOTABLE_CALIBRATION_ERROR = 0.03
@@ -82,12 +81,19 @@ class NoBetterThanNothing(Finding):
 
 
 @dataclass(frozen=True)
+class PoorYardstick(Finding):
+    """A headline that nobody chose, and on which a constant answer beats a model with skill."""
+
+    floor: DoNothing
+
+
+@dataclass(frozen=True)
 class Falls(Finding):
-    """Where a candidate is worse than the baseline beyond chance: one place in full, or the remaining ones."""
+    """Where a candidate is worse than the baseline beyond chance."""
 
     comparison: Comparison
     changes: tuple[Change, ...]
-    in_full: bool = True
+    first_in_full: bool = True  # the others are only named
 
     @property
     def section(self) -> str:
@@ -180,25 +186,29 @@ class Miscalibrated(Finding):
 
 def findings(e: Evaluation) -> list[Finding]:
     """At most `MOST` findings, the worst first."""
-    alarming = [*_flawless(e), *_never_found(e)]
-    own_spots = [Spot(spot) for spot in e.weak_spots if spot.model == e.focus_name and spot.against == "rest"]
-    new_spots = [Spot(spot) for spot in e.weak_spots if spot.against == "baseline"]
+    alarming = [*_flawless(e), *_never_found(e), *_no_better_than_nothing(e)]
     others = [
-        *_no_better_than_nothing(e),
         *_sliding(e),
-        *own_spots[:_SPOTS_IN_FULL],
+        *_spots(e, "rest"),
         *_weaknesses(e),
         *_better_threshold(e),
         *_kinds_of_mistake(e),
+        *_poor_yardstick(e),
         *_miscalibrated(e),
         *_too_few(e),
     ]
-    falls = [*_falls(e), *new_spots[:_SPOTS_IN_FULL]]
+    falls = [*_falls(e), *_spots(e, "baseline")]
     if e.focus_name != e.baseline:
-        return [*alarming, *falls, *others][:MOST]
+        return _first_few([*alarming, *falls, *others])
     # The falls are a rejected model's, so the kept model's own main risk goes before them.
     own = [*alarming, *others]
-    return [*own[:1], *falls, *own[1:]][:MOST]
+    return _first_few([*own[:1], *falls, *own[1:]])
+
+
+def _first_few(found: list[Finding]) -> list[Finding]:
+    """The first findings. A better threshold is never cut, since it is the one remedy that costs nothing."""
+    remedies = [finding for finding in found[MOST:] if isinstance(finding, BetterThreshold)]
+    return [*found[: MOST - len(remedies)], *remedies]
 
 
 def named_places(e: Evaluation) -> list[Place]:
@@ -235,14 +245,26 @@ def _never_found(e: Evaluation) -> Iterator[Finding]:
         yield NeverFound(classes)
 
 
-def _no_better_than_nothing(e: Evaluation) -> Iterator[Finding]:
+def _beaten_floor(e: Evaluation) -> DoNothing | None:
+    """The constant answer that does as well on the headline as the advised model, although that has skill."""
     floor = next((one for one in e.focus.do_nothing if one.metric == e.headline.key), None)
     if floor is None or not e.focus.wrong or not e.focus.has_skill:
-        return
-    value = e.focus.metrics[floor.metric].value
-    lead = e.headline.sign * (value - floor.value)
-    if lead <= 0 < floor.value:
-        yield NoBetterThanNothing(floor, value, behind=lead < 0)
+        return None
+    lead = e.headline.sign * (e.focus.metrics[floor.metric].value - floor.value)
+    return floor if lead <= 0 else None
+
+
+def _no_better_than_nothing(e: Evaluation) -> Iterator[Finding]:
+    floor = _beaten_floor(e)
+    if floor is not None and e.objective.stated:
+        value = e.focus.metrics[floor.metric].value
+        yield NoBetterThanNothing(floor, value, behind=value != floor.value)
+
+
+def _poor_yardstick(e: Evaluation) -> Iterator[Finding]:
+    floor = _beaten_floor(e)
+    if floor is not None and not e.objective.stated:
+        yield PoorYardstick(floor)
 
 
 def _falls(e: Evaluation) -> Iterator[Finding]:
@@ -250,10 +272,20 @@ def _falls(e: Evaluation) -> Iterator[Finding]:
     if comparison is None or comparison.mismatch:
         return
     changes = tuple(change for change in comparison.regressions if change.place.kind != "overall")
-    for change in changes[:_FALLS_IN_FULL]:
-        yield Falls(comparison, (change,))
-    if len(changes) > _FALLS_IN_FULL:
-        yield Falls(comparison, changes[_FALLS_IN_FULL:], in_full=False)
+    if not changes:
+        return
+    if comparison.model != e.focus_name:
+        # Unless it is worse overall, the reasons for the decision have given the first fall in full.
+        yield Falls(comparison, changes, first_in_full=comparison.outcome(Place()) == "worse")
+        return
+    yield Falls(comparison, changes[:1])
+    if len(changes) > 1:
+        yield Falls(comparison, changes[1:])
+
+
+def _spots(e: Evaluation, against: str) -> list[Finding]:
+    spots = [spot for spot in e.weak_spots if spot.against == against]
+    return [Spot(spot) for spot in spots[:_SPOTS_IN_FULL]]
 
 
 def _sliding(e: Evaluation) -> Iterator[Finding]:
@@ -369,7 +401,7 @@ def _miscalibrated(e: Evaluation) -> Iterator[Finding]:
 
 
 def _too_few(e: Evaluation) -> Iterator[Finding]:
-    few = tuple(c for c in e.focus.classes.values() if c.too_few and c.name not in e.excluded)
+    few = tuple(c for c in e.focus.classes.values() if c.too_few and c.support + c.fp and c.name not in e.excluded)
     if not few:
         return
     ranked = weakest_first(e.task, e.focus)

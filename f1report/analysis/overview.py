@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from f1report.analysis.results import ModelResult
+from f1report.analysis.results import ClassResult, ModelResult
 from f1report.analysis.scoreboard import Scoreboard
+
+_LOPSIDED = 0.8
 
 
 class Catch(NamedTuple):
@@ -47,6 +49,13 @@ def catch(board: Scoreboard, model: ModelResult) -> Catch:
     return Catch(sum(c.tp for c in classes), sum(c.fn for c in classes), sum(c.fp for c in classes))
 
 
+def accuracy_tells(board: Scoreboard, model: ModelResult) -> bool:
+    """Whether a share of right answers is a fair summary: not if mistakes have prices, or one class dwarfs the rest."""
+    if board.objective.costs is not None or board.objective.target is not None:
+        return False
+    return max(c.support for c in model.classes.values()) < _LOPSIDED * model.total
+
+
 def right(model: ModelResult) -> float:
     """The number of rows without a mistake."""
     return model.total - model.wrong
@@ -61,6 +70,12 @@ def share_unanswered(model: ModelResult) -> float:
     if "answered" not in model.metrics:
         return 0
     return 1 - model.metrics["answered"].value
+
+
+def larger_fall(old: ClassResult, new: ClassResult) -> str | None:
+    """The key of whichever fell more, recall or precision, or None if neither fell."""
+    falls = {key: old.metrics[key].value - new.metrics[key].value for key in ("recall", "precision")}
+    return max((key for key in falls if falls[key] > 0), key=falls.__getitem__, default=None)
 
 
 def distances(board: Scoreboard, model: ModelResult) -> Distances:

@@ -19,6 +19,7 @@ class Metric:
     The formula is shown twice, with the terms' names and with their values. `reading` also has `value` and `label`,
     and `{said:time}` there gives "1 time" or "55 times". The nouns example, item and class become those of the run,
     both after such a colon and wherever a text has $example, $item, $class or one of their plurals.
+    `{TP:label}` gives "40 cat examples".
     """
 
     key: str

@@ -27,9 +27,9 @@ RECALL = ClassMetric(
     title="recall",
     compute=lambda o: Share(o.tp, o.fn),
     question="Of everything that really is {label}, how much does the model find?",
-    in_general="How many of a $class’s $items does the model find",
+    in_general="How much of a $class does the model find",
     formula="{TP} / ({TP} + {FN})",
-    reading="The test set has {support:item} of {label}, and the model found {TP}.",
+    reading="The test set has {support:label}, and the model found {TP}.",
     misleads="A model that gives this answer every time has perfect recall, however many false alarms it raises.",
     undefined="none to find",
 )
@@ -41,7 +41,7 @@ F1 = ClassMetric(
     question="How well does the model find {label} while avoiding false alarms?",
     in_general="How well does the model find a $class while avoiding false alarms",
     formula="(2 × {TP}) / (2 × {TP} + {FP} + {FN})",
-    reading="It found {TP:item} of {label}, missed {FN} and raised {FP:false alarm}.",
+    reading="It found {TP:label}, missed {FN} and raised {FP:false alarm}.",
     misleads="It prices a miss and a false alarm alike, and gives no credit for what is rightly passed over.",
     undefined="never true, never predicted",
 )

@@ -95,7 +95,7 @@ AVERAGE_PRECISION = RankingMetric(
     compute=_average_precision,
     question="Going down the list from the highest score, how precise is the model each time it finds {label}?",
     formula="{sum of the precision at each find} / {$examples of the $class}",
-    reading="Over {$examples of the $class:example} of {label}, precision on finding one averages {value}.",
+    reading="Over {$examples of the $class:label}, precision on finding one averages {value}.",
     misleads="Guessing scores the $class’s share of the $examples, so it does not carry to another mix of $classes.",
     undefined="none to find",
 )

@@ -40,6 +40,9 @@ def draft(e: Evaluation, page: Callable[[], str], brief: Callable[[], bytes]) ->
         message.add_attachment(brief(), "application", "pdf", filename="brief.pdf")
     if "html" in attached:
         message.add_attachment(page().encode(), "text", "html", filename="report.html", params={"charset": "utf-8"})
+    if message["Subject"].isascii():
+        # Folded, a subject can come to start with a space. Encoded words must stay short, so they are folded still.
+        return message.as_bytes(policy=message.policy.clone(max_line_length=998))
     return message.as_bytes()
 
 

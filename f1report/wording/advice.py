@@ -85,8 +85,8 @@ def _incomparable(e: Evaluation, comparison: Comparison) -> list[str]:
 
 def _none(e: Evaluation, comparison: Comparison) -> list[str]:
     which = "neither model" if len(e.models) == 2 else f"none of the {len(e.models):,} models"
-    baseline = f"{Vocabulary(e).model(e.baseline)} {unfit(e, e.by_name[e.baseline])}"
-    return [f"Use {which}: {_candidate(e)} {objection(e, comparison.model)}, and {baseline}."]
+    baseline = f"The baseline, {Vocabulary(e).model(e.baseline)}, {unfit(e, e.by_name[e.baseline])}"
+    return [f"Use {which}: {_candidate(e)} {objection(e, comparison.model)}.", f"{baseline}."]
 
 
 def _keep(e: Evaluation, comparison: Comparison) -> list[str]:
@@ -98,7 +98,7 @@ def _keep(e: Evaluation, comparison: Comparison) -> list[str]:
         gate = _failed_gate(e, comparison.model)
         if isinstance(gate, RuleGate) and gate.baseline_worst is not None:
             return [f"Keep {old} for now: {neither_meets(e, gate)}."]
-    return [f"Keep {old}: {_candidate(e)} {objection(e, comparison.model)}."]
+    return [f"Keep {old}, because {_candidate(e)} {objection(e, comparison.model)}."]
 
 
 def _worse(e: Evaluation, comparison: Comparison) -> str:
@@ -114,7 +114,7 @@ def _no_gain(e: Evaluation, comparison: Comparison) -> str:
     if comparison.regressions:
         return f"is worse {changed_at_all(e, comparison.regressions)}, and not clearly better anywhere"
     if comparison.outcome(Place()) == "negligible":
-        return "differs from it by a gap too small to matter"
+        return "differs by a gap too small to matter"
     return "is not clearly better overall" if comparison.gains else "is not clearly better"
 
 
@@ -123,12 +123,12 @@ def _switch(e: Evaluation, comparison: Comparison) -> list[str]:
     use = f"Use {words.model(comparison.model)}"
     old = words.model(e.baseline)
     if e.decision.baseline_unfit:
-        return [f"{use}: {old} {unfit(e, e.by_name[e.baseline])}."]
+        return [f"{use} in place of {old}, which {unfit(e, e.by_name[e.baseline])}."]
     if comparison.outcome(Place()) != "better":
         return [f"{use}: it is better than {old} {changed_at_all(e, comparison.gains)}, and nowhere clearly worse."]
     if e.headline.key == "cost":
         saving = per_thousand(e, comparison.overall.estimate.value)
-        return [f"{use}: against {old}, it saves about {saving} per 1,000 {words.row.many}."]
+        return [f"{use}: it saves about {saving} per 1,000 {words.row.many}, compared with {old}."]
     if e.standing is None:
         return [f"{use}: it is better than {old}."]
     if e.standing.leader == comparison.model and not e.standing.close:

@@ -34,6 +34,7 @@ def digest(e: Evaluation, longest_about: int, most_gates: int) -> Digest:
     findings = finding_sentences(e)
     facts = [("Main risk", sentence) for sentence in findings[:1]]
     facts += [(fact.label, fact.sentence) for fact in first_screen.facts]
+    luck = "the test set and of training" if e.focus.runs else "the test set"
     return Digest(
         title=cover.title(e),
         about=cover.about(e, longest_about),
@@ -42,7 +43,7 @@ def digest(e: Evaluation, longest_about: int, most_gates: int) -> Digest:
         facts=facts,
         findings=findings[1:],
         scores=scores(e),
-        range_note="The 95% range is where the true score likely lies, allowing for the luck of the test set.",
+        range_note=f"A range is where the true score likely lies (95%), allowing for the luck of {luck}.",
         chart_text=_chart_text(e),
         gates=gate_list(e, most_gates),
         imprint=f"{Vocabulary(e).row.count(e.focus.rows)} · f1report {VERSION}",

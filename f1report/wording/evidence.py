@@ -9,7 +9,7 @@ from f1report.analysis.results import FEW_EXAMPLES
 from f1report.text import capital, listing
 from f1report.wording.advice import objection
 from f1report.wording.counts import performance, performance_against
-from f1report.wording.figures import gap, movement, named, per_thousand
+from f1report.wording.figures import movement, named, spoken, spoken_gap, spoken_name
 from f1report.wording.places import changed_at_all, fall_sentence
 from f1report.wording.skill import better_cut
 from f1report.wording.vocabulary import Vocabulary
@@ -45,7 +45,7 @@ def reasons(e: Evaluation) -> list[str]:
 def _score(e: Evaluation) -> str:
     """The headline as the subject of a sentence, with a word on what it is."""
     if e.headline.key not in _GLOSSES:
-        return f"Its {named(e.headline)}"
+        return f"Its {spoken_name(e, e.headline)}"
     gloss = _GLOSSES[e.headline.key].format(label=Vocabulary(e).label.one)
     return f"Its score ({named(e.headline)}, {gloss})"
 
@@ -56,12 +56,8 @@ def _level(e: Evaluation) -> str:
     rows = Vocabulary(e).row.many
     if not estimate.defined:
         return f"Its {named(metric)} is undefined: {metric.undefined}."
-    if metric.key == "cost":
-        value, low, high = (per_thousand(e, amount) for amount in estimate)
-        level = f"Its mistakes {named(metric)} about {value} per 1,000 {rows}."
-    else:
-        value, low, high = map(metric.show, estimate)
-        level = f"{_score(e)} is {value}."
+    value, low, high = (spoken(e, metric, figure) for figure in estimate)
+    level = f"{_score(e)} is {value}."
     if not estimate.has_range:
         return f"{level} There are too few {rows} to say how far off that may be."
     if low == high:
@@ -74,10 +70,12 @@ def _headline_change(e: Evaluation, comparison: Comparison) -> list[str]:
     test = comparison.overall
     if not test.estimate.defined:
         return [_undefined_change(e, comparison)]
-    if metric.key == "cost":
-        amounts = f"{per_thousand(e, test.new)} per 1,000 {Vocabulary(e).row.many}, against {per_thousand(e, test.old)}"
-        return [f"Its mistakes {named(metric)} {amounts}.", _chance(e, comparison)]
-    return [f"{_score(e)} {movement(metric, test.old, test.new)}.", _chance(e, comparison)]
+    moved = f"{_score(e)} {movement(e, metric, test.old, test.new)}"
+    if test.verdict == "better" and comparison.gains_by_abstaining:
+        return [f"{moved}, but the gain goes once its missing answers count against it."]
+    if test.verdict == "better" and not e.by_name[comparison.model].has_skill:
+        return [f"{moved}, but that takes no skill."]
+    return [f"{moved}.", _chance(e, comparison)]
 
 
 def _undefined_change(e: Evaluation, comparison: Comparison) -> str:
@@ -105,11 +103,11 @@ def _chance(e: Evaluation, comparison: Comparison) -> str:
         return f"The {kind} is {metric.show_gap(least)} to {_size(e, most)}, more than chance explains."
     if e.focus.rows < FEW_EXAMPLES or not 0 < test.smallest_gap < metric.range[1] - metric.range[0]:
         return f"There are too few {rows} to tell a real gap from chance."
-    return f"A gap below {_size(e, test.smallest_gap)} could be chance."
+    return f"It would take a gap of about {_size(e, test.smallest_gap)} to rule out chance."
 
 
 def _size(e: Evaluation, size: float) -> str:
-    return per_thousand(e, size) if e.headline.key == "cost" else gap(e.headline, size)
+    return spoken_gap(e, e.headline, size)
 
 
 def _deciding_fall(e: Evaluation, comparison: Comparison) -> Iterator[str]:
@@ -119,7 +117,7 @@ def _deciding_fall(e: Evaluation, comparison: Comparison) -> Iterator[str]:
     worst = comparison.regressions[0]
     if worst.place.kind in ("overall", "answered") or worst.place == Place("class", e.positive or ""):
         return
-    if not isinstance(findings(e)[0], Falls):
+    if e.decision.outcome != "weigh" or not isinstance(findings(e)[0], Falls):
         yield fall_sentence(e, comparison, worst)
 
 

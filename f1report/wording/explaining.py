@@ -38,6 +38,8 @@ def explain(e: Evaluation, metric: Metric, terms: Terms, label: str, value: floa
         if name == "label":
             return Vocabulary(e).class_name(label)
         amount = value if name == "value" else float(terms[name])
+        if style == "label":
+            return Vocabulary(e).examples_of(amount, label)
         if style:
             return _styled(e, amount, style)
         return metric.show(value) if name == "value" else number(amount)

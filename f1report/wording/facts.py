@@ -6,7 +6,7 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.overview import share_unanswered
 from f1report.analysis.results import SMALL_SEGMENT, DoNothing, ModelResult
 from f1report.text import agree, listing, number, percent, plural, quoted
-from f1report.wording.figures import named, per_thousand
+from f1report.wording.figures import in_hundred, named, per_thousand
 from f1report.wording.skill import missed_target, target
 from f1report.wording.vocabulary import Vocabulary
 
@@ -94,8 +94,8 @@ def automation(e: Evaluation, model: ModelResult) -> str:
     words = Vocabulary(e)
     who = words.model(model.name) if e.comparisons else "it"
     when = f"Answering only when at least {number(round(100 * point.confidence, 3))}% sure"
-    handles = f"handles {percent(point.share, 0)} of {words.row.many}"
-    return f"{when}, {who} {handles} and gets {percent(point.accuracy.value, 0)} of those right."
+    handles = f"handles {in_hundred(point.share)}% of {words.row.many}"
+    return f"{when}, {who} {handles} and gets {in_hundred(point.accuracy.value)}% of those right."
 
 
 def doubt(e: Evaluation) -> str:

@@ -7,6 +7,7 @@ from f1report.analysis.comparison import Comparison, Place
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import Difference, Estimate
 from f1report.metrics.definition import Metric
+from f1report.wording.vocabulary import Vocabulary
 
 OUTCOME_WORDS = {
     "better": "better",
@@ -41,6 +42,8 @@ def span(metric: Metric, estimate: Estimate) -> str:
         return f"over {low.removeprefix('>')}"
     if high.startswith("<"):
         return f"under {high.removeprefix('<')}"
+    if low == high:
+        return low
     if low[0].isdigit() and high[0].isdigit() and " " not in low:
         return f"{low.removesuffix('%')}–{high}"
     return f"{low} to {high}"
@@ -73,11 +76,37 @@ def change_span(difference: Difference) -> str:
     return f"{show(difference.estimate.low)} to {show(difference.estimate.high)}"
 
 
-def movement(metric: Metric, old: float, new: float) -> str:
+def spoken_name(e: Evaluation, metric: Metric) -> str:
+    """The metric's name in a sentence. There a cost is for 1,000 rows, as that of one is often a fraction of a cent."""
+    if metric.key == "cost":
+        return f"{named(metric)} per 1,000 {Vocabulary(e).row.many}"
+    return named(metric)
+
+
+def spoken(e: Evaluation, metric: Metric, value: float) -> str:
+    """The value that goes with `spoken_name`."""
+    return per_thousand(e, value) if metric.key == "cost" else metric.show(value)
+
+
+def spoken_gap(e: Evaluation, metric: Metric, size: float) -> str:
+    """The size of a difference that goes with `spoken_name`."""
+    return per_thousand(e, size) if metric.key == "cost" else gap(metric, size)
+
+
+def heading(e: Evaluation, metric: Metric) -> str:
+    """The metric's name above its own value, in a table or a tile."""
+    if metric.key == "cost":
+        return f"Cost per {Vocabulary(e).row.one}"
+    return text.capital(metric.title)
+
+
+def movement(e: Evaluation, metric: Metric, old: float, new: float) -> str:
     """`rose from 71.2% to 76.4%`."""
-    if metric.show(old) == metric.show(new):
-        return f"stayed at {metric.show(new)}"
-    return f"{'rose' if new > old else 'fell'} from {metric.show(old)} to {metric.show(new)}"
+    was = spoken(e, metric, old)
+    now = spoken(e, metric, new)
+    if was == now:
+        return f"stayed at {now}"
+    return f"{'rose' if new > old else 'fell'} from {was} to {now}"
 
 
 def up_or_down(old: float, new: float, shown_old: str, shown_new: str) -> str:

@@ -9,7 +9,7 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import FEW_EXAMPLES, ModelResult
 from f1report.text import agree, capital, count, is_numeral, listing, percent, plural
 from f1report.wording.facts import always
-from f1report.wording.figures import gap, named, per_thousand
+from f1report.wording.figures import gap, named, per_thousand, spoken, spoken_name
 from f1report.wording.places import at, changed_at, fall_sentence
 from f1report.wording.skill import none_of
 from f1report.wording.spots import spot_sentence
@@ -92,27 +92,36 @@ def _never_found(finding: facts.NeverFound, e: Evaluation) -> str:
 def _no_better_than_nothing(finding: facts.NoBetterThanNothing, e: Evaluation) -> str:
     metric = e.metrics[finding.floor.metric]
     how = "worse" if finding.behind else "no better"
-    if metric.key == "cost":
-        own = f"{per_thousand(e, finding.value)} per 1,000 {Vocabulary(e).row.many}"
-        figures = f"it costs {own}, against {per_thousand(e, finding.floor.value)}"
-    else:
-        figures = f"{named(metric)} is {metric.show(finding.value)}, against {metric.show(finding.floor.value)}"
+    own = spoken(e, metric, finding.value)
+    figures = f"its {spoken_name(e, metric)} is {own}, against {spoken(e, metric, finding.floor.value)}"
     return f"{capital(_who(e))} does {how} than {always(e, finding.floor)}: {figures}."
 
 
 @_sentence.register
+def _poor_yardstick(finding: facts.PoorYardstick, e: Evaluation) -> str:
+    metric = e.headline
+    own = f"{metric.show(e.focus.metrics[metric.key].value)} for {_who(e)}"
+    figures = f"{always(e, finding.floor)} would score {metric.show(finding.floor.value)}, against {own}"
+    return f"{capital(named(metric))} is a poor yardstick here: {figures}."
+
+
+@_sentence.register
 def _falls(finding: facts.Falls, e: Evaluation) -> str:
-    if finding.in_full:
-        return fall_sentence(e, finding.comparison, finding.changes[0])
-    places = listing((changed_at(e, change) for change in finding.changes), 4)
-    return f"{Vocabulary(e).model(finding.comparison.model)} is also worse {places}."
+    words = Vocabulary(e)
+    places = [changed_at(e, change) for change in finding.changes]
+    if not finding.first_in_full:
+        return f"{words.model(finding.comparison.model)} is worse than {words.model(e.baseline)} {listing(places, 4)}."
+    sentence = fall_sentence(e, finding.comparison, finding.changes[0])
+    if len(places) > 1:
+        sentence += f" It is also worse {listing(places[1:], 3)}."
+    return sentence
 
 
 @_sentence.register
 def _weak_segment(finding: facts.WeakSegment, e: Evaluation) -> str:
     metric = finding.result.against_rest.metric
-    here = metric.show(finding.result.metrics[metric.key].value)
-    figures = f"{named(metric)} is {here}, against {metric.show(finding.result.rest)} elsewhere"
+    here = spoken(e, metric, finding.result.metrics[metric.key].value)
+    figures = f"{spoken_name(e, metric)} is {here}, against {spoken(e, metric, finding.result.rest)} elsewhere"
     sentence = f"{capital(_who(e))} does worse {at(e, finding.place)}: {figures}."
     if finding.others:
         sentence += f" {plural(finding.others, 'other segment')} also {agree(finding.others, 'lags', 'lag')}."
@@ -158,11 +167,12 @@ def _main_mistake(finding: facts.MainMistake, e: Evaluation) -> str:
     if finding.is_misses:
         kind = "Misses"
         what = f"{_who(e)} overlooks {count(counts.missed)} of the {words.examples_of(counts.wanted, finding.label)}"
-        if count(counts.wanted) == "1":
-            what = f"{_who(e)} overlooks the only {words.items_of(finding.label, 1)}"
+        if not counts.found:
+            what = f"{_who(e)} finds {none_of(e, e.focus.classes[finding.label])}"
     else:
         kind = "False alarms"
-        what = f"{_who(e)} wrongly calls {words.item.count(counts.false_alarms)} {words.class_name(finding.label)}"
+        times = f"{count(counts.false_alarms)} of the {count(counts.said)} times" if counts.found else "every time"
+        what = f"{_who(e)} is wrong {times} that it says {words.class_name(finding.label)}"
     if finding.share_of_cost is not None:
         return f"{kind} make up {percent(finding.share_of_cost, 0)} of the cost: {what}."
     if counts.missed == counts.false_alarms:

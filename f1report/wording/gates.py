@@ -7,9 +7,9 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.gates import Gate, Measurement, NotWorseGate, RuleGate
 from f1report.analysis.rules import EXACT_TO, Rule
 from f1report.text import capital, plural, quoted
-from f1report.wording.figures import gap, named
+from f1report.wording.figures import gap, named, spoken_gap
 from f1report.wording.places import at, changed_at, changed_at_all, moved
-from f1report.wording.skill import missed_target
+from f1report.wording.skill import missed_target, unfit
 from f1report.wording.vocabulary import Vocabulary
 
 _FAILURES_LISTED = 3
@@ -60,6 +60,9 @@ def gate_detail(e: Evaluation, gate: Gate) -> str:
     sentences = [f"{capital(failure)}." for failure in failures[:_FAILURES_LISTED]]
     if len(failures) > _FAILURES_LISTED:
         sentences.append(f"It fails in {plural(len(failures) - _FAILURES_LISTED, 'more place')}.")
+    if isinstance(gate, RuleGate) and gate.baseline_worst is not None:
+        misses = _by_how_much(e, gate.rule, gate.baseline_worst)
+        sentences.append(f"{Vocabulary(e).model(e.baseline)} would fail too, {misses}.")
     return " ".join(sentences)
 
 
@@ -70,7 +73,10 @@ def failure(e: Evaluation, gate: Gate) -> str:
         return f"{fails} {_by_how_much(e, gate.rule, gate.measurements[0])}"
     if gate.failures:
         worst = gate.failures[0]
-        return f"{fails}, as it is {gap(worst.test.metric, worst.size)} worse {changed_at(e, worst)}"
+        size = spoken_gap(e, worst.test.metric, worst.size)
+        if worst.test.metric.key == "cost":
+            return f"{fails} by costing {size} more per 1,000 {Vocabulary(e).row.many} {changed_at(e, worst)}"
+        return f"{fails} by being {size} worse {changed_at(e, worst)}"
     return f"{fails}, as {next(_ways_worse(e, gate))}"
 
 
@@ -86,8 +92,8 @@ def neither_meets(e: Evaluation, gate: RuleGate) -> str:
     if new_misses == old_misses:
         return f"{neither}, which both miss {new_misses}"
     if gate.baseline_is_closer:
-        return f"{neither}, and {old} is closer (it misses {old_misses}, {new} {new_misses})"
-    return f"{neither}, though {new} is closer (it misses {new_misses}, {old} {old_misses})"
+        return f"{neither}, which {new} misses {new_misses}, and {old} is closer"
+    return f"{neither}, though {new} is closer, missing it {new_misses}"
 
 
 def _where(e: Evaluation, measurement: Measurement) -> str:
@@ -133,11 +139,11 @@ def _ways_worse(e: Evaluation, gate: NotWorseGate) -> Iterator[str]:
     if gate.undefined:
         yield f"its {named(e.headline)} is undefined ({e.headline.undefined})"
     if gate.lost_skill:
-        yield "it does no better than guessing"
+        yield f"it {unfit(e, e.by_name[gate.model])}"
     if gate.misses_target:
         yield f"it {missed_target(e)}"
     for change in gate.failures:
-        yield f"worse {changed_at(e, change)}: {moved(change)}, by {gap(change.test.metric, change.size)}"
+        yield f"worse {changed_at(e, change)}: {moved(e, change)}, by {spoken_gap(e, change.test.metric, change.size)}"
 
 
 def _not_worse(e: Evaluation, gate: NotWorseGate) -> str:
@@ -151,4 +157,6 @@ def _not_worse(e: Evaluation, gate: NotWorseGate) -> str:
         return f"It is worse {changed_at_all(e, gate.tolerated)}, but within the tolerance."
     if any(change.test.verdict == "worse" for change in comparison.negligible):
         return f"Where it is behind {baseline}, the gap is too small to matter."
+    if e.objective.stated:
+        return f"Judged by {named(e.headline)}, nowhere worse than {baseline} beyond chance."
     return f"Nowhere worse than {baseline} beyond chance."

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from f1report.analysis.comparison import Change, Comparison, Place
 from f1report.analysis.evaluation import Evaluation
-from f1report.analysis.overview import share_unanswered
+from f1report.analysis.overview import larger_fall, share_unanswered
 from f1report.text import capital, listing, percent, plural
-from f1report.wording.figures import in_hundred, movement, named, up_or_down
+from f1report.wording.figures import in_hundred, movement, named, spoken_name, up_or_down
 from f1report.wording.vocabulary import Vocabulary
+
+_SIDES = ("precision", "recall")
 
 
 def at(e: Evaluation, place: Place) -> str:
@@ -41,42 +43,42 @@ def changed_at_all(e: Evaluation, changes: Sequence[Change]) -> str:
     return listing(changed_at(e, change) for change in changes)
 
 
-def moved(change: Change) -> str:
+def moved(e: Evaluation, change: Change) -> str:
     """`F1 fell from 71.2% to 57.5%`."""
     test = change.test
-    return f"{named(test.metric)} {movement(test.metric, test.old, test.new)}"
+    return f"{spoken_name(e, test.metric)} {movement(e, test.metric, test.old, test.new)}"
 
 
 def fall_sentence(e: Evaluation, comparison: Comparison, change: Change) -> str:
     """What a fall means in practice, and then its metric."""
     words = Vocabulary(e)
     who = words.model(comparison.model)
-    if change.place.kind == "class":
-        return f"{_class_consequence(e, comparison, change)} Its {moved(change)} there."
     if change.place.kind == "answered":
         old = share_unanswered(e.by_name[comparison.baseline])
         new = share_unanswered(e.by_name[comparison.model])
-        trend = up_or_down(old, new, percent(old), percent(new))
-        return f"{who} gives no valid answer for {percent(new)} of {words.row.many}, {trend}."
-    worse = f"{who} is worse than {words.model(comparison.baseline)}"
-    return f"{capital(at(e, change.place))}, {worse}: {moved(change)}."
+        trend = up_or_down(old, new, percent(old) if old else "none", percent(new))
+        return f"{who} gives no valid answer for {percent(new)} of the {words.row.many}, {trend}."
+    consequence = _class_consequence(e, comparison, change) if change.place.kind == "class" else ""
+    if not consequence:
+        worse = f"{who} is worse than {words.model(comparison.baseline)}"
+        return f"{capital(at(e, change.place))}, {worse}: {moved(e, change)}."
+    if change.test.metric.key in _SIDES:
+        return f"{consequence}: a fall in {named(change.test.metric)}."
+    return f"{consequence}. On that {words.label.one}, {moved(e, change)}."
 
 
 def _class_consequence(e: Evaluation, comparison: Comparison, change: Change) -> str:
-    """The fall in recall or in precision, whichever was tested, or else the larger."""
+    """The fall in recall or in precision, whichever was tested, or else the larger. Nothing if neither shows."""
     words = Vocabulary(e)
     label = change.place.name
+    old = e.by_name[comparison.baseline].classes[label]
+    new = e.by_name[comparison.model].classes[label]
+    key = change.test.metric.key if change.test.metric.key in _SIDES else larger_fall(old, new)
+    if key is None or in_hundred(old.metrics[key].value) == in_hundred(new.metrics[key].value):
+        return ""
+    now = in_hundred(new.metrics[key].value)
+    before = f"down from {in_hundred(old.metrics[key].value)}"
     who = words.model(comparison.model)
-    old = e.by_name[comparison.baseline].classes[label].metrics
-    new = e.by_name[comparison.model].classes[label].metrics
-    key = change.test.metric.key
-    if key not in ("precision", "recall"):
-        precision_fell_more = (
-            old["precision"].value - new["precision"].value > old["recall"].value - new["recall"].value
-        )
-        key = "precision" if precision_fell_more else "recall"
-    now = in_hundred(new[key].value)
-    trend = up_or_down(old[key].value, new[key].value, in_hundred(old[key].value), now)
     if key == "recall":
-        return f"Of every 100 {words.items_of(label)}, {who} finds {now}, {trend}."
-    return f"When {who} says {words.class_name(label)}, it is right {now} times in 100, {trend}."
+        return f"Of every 100 {words.items_of(label)}, {who} finds {'none' if now == '0' else now}, {before}"
+    return f"Of every 100 times that {who} says {words.class_name(label)}, it is right on {now}, {before}"

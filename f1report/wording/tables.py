@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from f1report.analysis.comparison import Place
+from f1report.analysis.comparison import Change, Place
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ModelResult
 from f1report.analysis.selection import ordered_classes, ranked_models
-from f1report.text import capital, count, percent, plural, quoted, shortened
+from f1report.text import count, percent, plural, quoted, shortened
 from f1report.wording.explaining import question
-from f1report.wording.figures import OUTCOME_WORDS, change, change_word, likely, span, standing_word
+from f1report.wording.figures import OUTCOME_WORDS, change, change_word, heading, likely, span, standing_word
 from f1report.wording.vocabulary import Vocabulary
 
 _NAME_WIDTH = 48
@@ -47,7 +47,7 @@ def scores(e: Evaluation) -> list[Score]:
         if key in e.focus.metrics:
             estimate = e.focus.metrics[key]
             asks = question(e, metric) + ("" if metric.higher_is_better else " Lower is better.")
-            found.append(Score(capital(metric.title), metric.show(estimate.value), likely(metric, estimate), asks))
+            found.append(Score(heading(e, metric), metric.show(estimate.value), likely(metric, estimate), asks))
     return found
 
 
@@ -56,14 +56,14 @@ def model_table(e: Evaluation, most: int, in_brief: bool = False) -> Table:
     models = ranked_models(e, most) if len(e.models) > 2 else list(e.models)
     others = [] if in_brief else [key for key in e.key_metrics if key != e.headline.key]
     names = shortened(e.by_name, _NAME_WIDTH)
-    columns = [Column("Model", False), Column(capital(e.headline.title))]
+    columns = [Column("Model", False), Column(heading(e, e.headline))]
     if not in_brief:
         columns.append(Column("95% range"))
     if e.comparisons:
         columns.append(Column(f"Change from {quoted(shortened(e.by_name, 24)[e.baseline])}", False))
     if e.comparisons and e.gates:
         columns.append(Column("Gates", False))
-    columns += [Column(capital(e.metrics[key].title)) for key in others]
+    columns += [Column(heading(e, e.metrics[key])) for key in others]
 
     rows = []
     for model in models:
@@ -136,10 +136,24 @@ def _change_cell(e: Evaluation, model: ModelResult) -> Cell:
     if comparison.mismatch or not comparison.overall.estimate.defined:
         return Cell(change_word(comparison))
     outcome = comparison.outcome(Place())
+    if outcome == "better" and (comparison.gains_by_abstaining or not model.has_skill):
+        return Cell(f"{change(comparison.overall)}, no real gain")
     words = f"{change(comparison.overall)}, {change_word(comparison)}"
     if comparison.regressions and outcome != "worse":
-        words += f"; worse in {plural(len(comparison.regressions), 'place')}"
+        words += f"; {_also_worse(e, comparison.regressions)}"
     return Cell(words, strong=outcome in ("better", "worse"))
+
+
+def _also_worse(e: Evaluation, falls: tuple[Change, ...]) -> str:
+    """Where a model fell, in a few words and with no name."""
+    kinds = {fall.place.kind for fall in falls}
+    if kinds == {"class"} and e.positive is not None and len(falls) == 1:
+        return f"worse {falls[0].test.metric.title}"
+    if kinds == {"class"}:
+        return f"worse on {Vocabulary(e).label.count(len({fall.place for fall in falls}))}"
+    if kinds == {"answered"}:
+        return "answers less often"
+    return f"worse in {plural(len(falls), 'segment' if kinds == {'segment'} else 'place')}"
 
 
 def _class_change_cell(e: Evaluation, label: str) -> Cell:

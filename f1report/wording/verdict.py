@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from f1report.analysis.evaluation import Evaluation
+from f1report.analysis.overview import accuracy_tells
 from f1report.wording import facts
 from f1report.wording.advice import advice
 from f1report.wording.counts import error_rates
@@ -38,9 +39,10 @@ class Verdict:
 
 
 def verdict(e: Evaluation) -> Verdict:
+    automation = facts.automation(e, e.focus) if accuracy_tells(e, e.focus) else ""
     beside = (
         Fact("How often it errs", error_rates(e, e.focus), "mistakes"),
-        Fact("What can be automated", facts.automation(e, e.focus), "thresholds"),
+        Fact("What can be automated", automation, "thresholds"),
         Fact("Trend", trend_sentence(e), "trend"),
     )
     return Verdict(

@@ -15,7 +15,9 @@ from tests.helpers import Page
 
 LABELS = ["cat", "dog", "owl"]
 NAMES = ["base", "alpha", "beta"]
-SLIPS = re.compile(r"\bnan\b|\binf\b|\bNone\b|\b1 (examples|false alarms|misses|of the 1)\b|\ball [012]\b|the 0 |\.\.|−<")
+SLIPS = re.compile(
+    r"\bnan\b|\binf\b|\bNone\b|\b1 (examples|false alarms|misses|of the 1)\b|\ball [012]\b|the 0 |\.\.|−<"
+)
 
 
 @st.composite
