@@ -71,7 +71,7 @@ def _advised(advice):
         "incomparable": "cannot be compared()",
         "none": "(?:Do not use|Use neither|Use none)()",
         "weigh": r"^(\w+) (?:is better than .* Switch only if|misses .* (?:if a miss|unless a false alarm) costs)",
-        "switch": r"^Use (\w+):",
+        "switch": r"^Use (\w+)",
         "keep": r"Keep (\w+)",
         "single": r"^(\w+) (?:finds|is right)",
     }
