@@ -121,6 +121,8 @@ def _cell(e: Evaluation, actual: int, predicted: int, size: float, row_total: fl
     outcome = ""
     if e.task.positive is not None and len(e.task.classes) == 2 and predicted < e.task.invalid:
         outcome = _OUTCOMES[actual == e.task.positive, predicted == e.task.positive]
+    if predicted == _OTHER_RIGHT and actual != _OTHER:
+        return MatrixCell("", "", "pooled", 0, "")
     if not size:
         return MatrixCell("0", "", kind, 0, outcome)
     strength = size / row_total if kind in ("right", "pooled") else size / worst

@@ -1,6 +1,7 @@
 """Text in charts: how wide it is, how to shorten it, and where it has room. All lengths are in pixels."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from f1report.text import display_width, shortened
@@ -67,11 +68,11 @@ def placed(spots: Sequence[Label], frame: Box) -> list[Label]:
 
 
 def spaced(names: Sequence[tuple[float, str]], left: float, right: float) -> list[int]:
-    """The indices of the names, each centred on its x, that fit side by side between the edges, from the left."""
-    kept = []
-    for index, (x, name) in enumerate(names):
-        half = text_width(name) / 2
-        if x - half >= left and x + half <= right:
-            kept.append(index)
-            left = x + half + _GAP
-    return kept
+    """The indices of every nth name, the last among them, so that they fit side by side, each centred on its x."""
+    spans = {index: (x - text_width(name) / 2, x + text_width(name) / 2) for index, (x, name) in enumerate(names)}
+    inside = [index for index, (start, end) in spans.items() if left <= start and end <= right]
+    for stride in range(1, len(inside) + 1):
+        kept = sorted(inside[::-stride])
+        if all(spans[one][1] + _GAP <= spans[following][0] for one, following in pairwise(kept)):
+            return kept
+    return []

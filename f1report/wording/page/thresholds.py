@@ -1,6 +1,7 @@
 """Thresholds and confidence."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.objective import Target
@@ -16,7 +17,8 @@ from f1report.wording.vocabulary import Vocabulary
 
 
 def cut(point: OperatingPoint) -> str:
-    return "–" if point.threshold is None else f"{point.threshold:.12g}"
+    """The threshold in full, to be copied, and never with an exponent."""
+    return "–" if point.threshold is None else f"{Decimal(str(point.threshold)).normalize():f}".replace("-", "−")
 
 
 def about_cuts(e: Evaluation, advice: ThresholdAdvice) -> str:
@@ -95,6 +97,8 @@ def remarks(e: Evaluation, advice: ThresholdAdvice, point: OperatingPoint) -> st
 
 def cuts_caption(e: Evaluation, advice: ThresholdAdvice, stretched: bool) -> Caption:
     title = f"{capital(advice.gain.metric.title)} is best at a cut of {cut(advice.best)}"
+    if e.objective.target is not None:
+        title = f"The target puts the cut at {cut(advice.in_use)}"
     how = "A stricter cut gives fewer false alarms, so precision rises, and more misses, so recall falls."
     return Caption(title, sentences(how, _about_the_axis(e, advice, stretched)))
 
