@@ -79,6 +79,10 @@ class NoBetterThanNothing(Finding):
     value: float  # the model's own, on the floor's metric
     behind: bool
 
+    @property
+    def section(self) -> str:
+        return "costs" if self.floor.metric == "cost" else "mistakes"
+
 
 @dataclass(frozen=True)
 class PoorYardstick(Finding):
@@ -158,6 +162,10 @@ class Confusion(Finding):
     tied: bool
     names: tuple[str, ...]
     share_of_cost: float | None = None  # when it was picked as the costliest, not the commonest
+
+    @property
+    def section(self) -> str:
+        return "mistakes" if self.share_of_cost is None else "costs"
 
     @property
     def places(self) -> tuple[Place, ...]:
@@ -254,16 +262,23 @@ def _beaten_floor(e: Evaluation) -> DoNothing | None:
     return floor if lead <= 0 else None
 
 
+def _flatters_a_constant(e: Evaluation) -> bool:
+    """Whether the headline is F1 by default, for a positive class so common that always naming it scores well."""
+    if e.objective.stated or e.positive is None or e.focus.skill != "skilled":
+        return False
+    return e.focus.classes[e.positive].support > e.focus.total / 2
+
+
 def _no_better_than_nothing(e: Evaluation) -> Iterator[Finding]:
     floor = _beaten_floor(e)
-    if floor is not None and e.objective.stated:
+    if floor is not None and not _flatters_a_constant(e):
         value = e.focus.metrics[floor.metric].value
         yield NoBetterThanNothing(floor, value, behind=value != floor.value)
 
 
 def _poor_yardstick(e: Evaluation) -> Iterator[Finding]:
     floor = _beaten_floor(e)
-    if floor is not None and not e.objective.stated:
+    if floor is not None and _flatters_a_constant(e):
         yield PoorYardstick(floor)
 
 

@@ -1,13 +1,15 @@
 """How a model does, in counts that need no metric."""
 
+from functools import partial
+
 from f1report.analysis.evaluation import Evaluation
-from f1report.analysis.overview import catch, distances, error_rate, right
+from f1report.analysis.overview import Catch, catch, distances, error_rate, right
 from f1report.analysis.results import ModelResult
 from f1report.analysis.scoreboard import weakest_first
-from f1report.text import count, plural
+from f1report.text import count
 from f1report.wording.figures import in_hundred, odds, up_or_down
 from f1report.wording.skill import none_of
-from f1report.wording.vocabulary import Vocabulary
+from f1report.wording.vocabulary import Vocabulary, false_alarms, some_of
 
 _POOR_RECALL = 0.5
 
@@ -17,8 +19,8 @@ def performance(e: Evaluation, model: ModelResult) -> str:
     words = Vocabulary(e)
     if _is_about_finding(e, model):
         counts = catch(e, model)
-        return f"finds {_found(e, counts.found, counts.wanted)} and raises {_false_alarms(counts.false_alarms)}"
-    is_right = f"is right on {count(right(model))} of {words.row.count(model.total)}"
+        return f"{_finds(e, counts)} and raises {false_alarms(counts.false_alarms)}"
+    is_right = _is_right(e, model)
     if e.task.kind.ordered and (near := distances(e, model).near):
         is_right += f" and one {words.label.one} off on {count(near)} more"
     return is_right + _blind_spot(e, model)
@@ -33,12 +35,10 @@ def performance_against(e: Evaluation, model: ModelResult, baseline: ModelResult
     if _is_about_finding(e, model):
         new = catch(e, model)
         old = catch(e, baseline)
-        finds = f"finds {_found(e, new.found, new.wanted)}, {_from(old.found, new.found)}"
-        raises = f"raises {_false_alarms(new.false_alarms)}, {_from(old.false_alarms, new.false_alarms)}"
+        finds = f"{_finds(e, new)}, {_from(old.found, new.found)}"
+        raises = f"raises {false_alarms(new.false_alarms)}, {_from(old.false_alarms, new.false_alarms)}"
         return f"{who} {finds}, and {raises}."
-    is_right = (
-        f"is right on {count(right(model))} of {words.row.count(model.total)}, {_from(right(baseline), right(model))}"
-    )
+    is_right = f"{_is_right(e, model)}, {_from(right(baseline), right(model))}"
     if e.task.kind.ordered:
         far = distances(e, model).far
         far_off = f"two or more {words.label.many} off on {count(far) if far else 'none'}"
@@ -61,9 +61,13 @@ def error_rates(e: Evaluation, model: ModelResult) -> str:
         misses = f"{who} misses no {_things(e, 1)}"
     if not counts.false_alarms:
         return f"{misses}, and raises no false alarm."
-    flags = "that it gives" if e.positive is None and words.item == words.row else "that it flags"
-    flagged = words.label if e.positive is None and words.item == words.row else words.item
-    return f"{misses}. Of every 100 {flagged.many} {flags}, {_are_false(counts.share_false)}."
+    flagged = f"{words.label.many} that it gives" if _finds_labels(e) else f"{words.item.many} that it flags"
+    return f"{misses}. Of every 100 {flagged}, {_are_false(counts.share_false)}."
+
+
+def _finds_labels(e: Evaluation) -> bool:
+    """Whether what is counted is each label of a row, as against a row or an entity."""
+    return e.positive is None and e.task.kind.item_noun == e.task.kind.row_noun
 
 
 def _are_false(share: float) -> str:
@@ -81,22 +85,19 @@ def _things(e: Evaluation, number: float) -> str:
     words = Vocabulary(e)
     if e.positive is not None:
         return words.items_of(e.positive, number)
-    if words.item == words.row:
+    if _finds_labels(e):
         return f"true {words.label.after(number)}"
     return words.item.after(number)
 
 
-def _found(e: Evaluation, found: float, wanted: float) -> str:
-    if count(wanted) == "1":
-        return f"the only {_things(e, 1)}" if found else f"no {_things(e, 1)}"
-    if found == wanted:
-        return f"{'both' if wanted == 2 else f'all {count(wanted)}'} {_things(e, wanted)}"
-    none = "neither" if wanted == 2 else "none"
-    return f"{count(found) if found else none} of the {count(wanted)} {_things(e, wanted)}"
+def _finds(e: Evaluation, counts: Catch) -> str:
+    if not counts.found and count(counts.wanted) == "1":
+        return f"misses the only {_things(e, 1)}"
+    return f"finds {some_of(counts.found, counts.wanted, partial(_things, e))}"
 
 
-def _false_alarms(number: float) -> str:
-    return plural(number, "false alarm") if number else "no false alarm"
+def _is_right(e: Evaluation, model: ModelResult) -> str:
+    return f"is right on {some_of(right(model), model.total, Vocabulary(e).row.after)}"
 
 
 def _from(old: float, new: float) -> str:
@@ -111,4 +112,4 @@ def _blind_spot(e: Evaluation, model: ModelResult) -> str:
     c = ranked[0]
     if not c.tp:
         return f", but finds {none_of(e, c)}"
-    return f", but finds only {count(c.tp)} of the {Vocabulary(e).examples_of(c.support, c.name)}"
+    return f", but finds only {Vocabulary(e).some_examples_of(c.tp, c.support, c.name)}"

@@ -122,13 +122,13 @@ def doubt(e: Evaluation) -> str:
 def _unanswered(e: Evaluation) -> Iterator[str]:
     words = Vocabulary(e)
     ordered = sorted(e.models, key=lambda model: model.name != e.focus_name)
-    shares = [
-        f"{percent(share_unanswered(model))} of the {words.row.many} from {words.model(model.name)}"
-        for model in ordered
-        if share_unanswered(model)
-    ]
-    if shares:
-        yield f"There is no valid answer for {listing(shares, 3)}. Those count as wrong, but not as false alarms."
+    gaps = [(words.model(model.name), percent(share)) for model in ordered if (share := share_unanswered(model))]
+    if not gaps:
+        return
+    (who, share), *others = gaps
+    clauses = [f"{who} gives no valid answer for {share} of the {words.row.many}"]
+    clauses += [f"{who} for {share}" for who, share in others]
+    yield f"{listing(clauses, 3)}. Those count as wrong, but not as false alarms."
 
 
 def _thresholds(e: Evaluation) -> Iterator[str]:

@@ -9,7 +9,7 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import FEW_EXAMPLES, ModelResult
 from f1report.text import agree, capital, count, is_numeral, listing, percent, plural
 from f1report.wording.facts import always
-from f1report.wording.figures import gap, named, per_thousand, spoken, spoken_name
+from f1report.wording.figures import gap, in_hundred, named, per_thousand, spoken, spoken_name
 from f1report.wording.places import at, changed_at, fall_sentence
 from f1report.wording.skill import none_of
 from f1report.wording.spots import spot_sentence
@@ -34,6 +34,10 @@ def finding_sentences(e: Evaluation) -> list[str]:
 
 def confusion_sentence(e: Evaluation, model: ModelResult, actual: int, predicted: int, number: float) -> str:
     """How many examples of one class got one wrong answer."""
+    return f"{capital(_confused(e, model, actual, predicted, number))}."
+
+
+def _confused(e: Evaluation, model: ModelResult, actual: int, predicted: int, number: float) -> str:
     words = Vocabulary(e)
     label = e.task.classes[actual]
     if predicted < e.task.invalid:
@@ -42,10 +46,7 @@ def confusion_sentence(e: Evaluation, model: ModelResult, actual: int, predicted
         fate = f"got an answer that is no {words.label.one}"
     else:
         fate = "got no answer"
-    support = model.classes[label].support
-    if count(support) == "1":
-        return f"The only {words.items_of(label, 1)} {fate}."
-    return f"{count(number)} of the {words.examples_of(support, label)} {fate}."
+    return f"{words.some_examples_of(number, model.classes[label].support, label)} {fate}"
 
 
 def calibration_sentence(e: Evaluation, model: ModelResult) -> str:
@@ -65,6 +66,10 @@ def calibration_sentence(e: Evaluation, model: ModelResult) -> str:
 
 def _who(e: Evaluation) -> str:
     return Vocabulary(e).model(e.focus_name) if e.comparisons else "the model"
+
+
+def _part(share: float) -> str:
+    return "all" if share == 1 else f"{in_hundred(share)}%"
 
 
 @singledispatch
@@ -166,7 +171,7 @@ def _main_mistake(finding: facts.MainMistake, e: Evaluation) -> str:
     counts = finding.catch
     if finding.is_misses:
         kind = "Misses"
-        what = f"{_who(e)} overlooks {count(counts.missed)} of the {words.examples_of(counts.wanted, finding.label)}"
+        what = f"{_who(e)} overlooks {words.some_examples_of(counts.missed, counts.wanted, finding.label)}"
         if not counts.found:
             what = f"{_who(e)} finds {none_of(e, e.focus.classes[finding.label])}"
     else:
@@ -174,7 +179,7 @@ def _main_mistake(finding: facts.MainMistake, e: Evaluation) -> str:
         times = f"{count(counts.false_alarms)} of the {count(counts.said)} times" if counts.found else "every time"
         what = f"{_who(e)} is wrong {times} that it says {words.class_name(finding.label)}"
     if finding.share_of_cost is not None:
-        return f"{kind} make up {percent(finding.share_of_cost, 0)} of the cost: {what}."
+        return f"{kind} make up {_part(finding.share_of_cost)} of the cost: {what}."
     if counts.missed == counts.false_alarms:
         return f"False alarms are as common as misses: {what}."
     return f"{kind} are the commoner mistake: {what}."
@@ -182,11 +187,11 @@ def _main_mistake(finding: facts.MainMistake, e: Evaluation) -> str:
 
 @_sentence.register
 def _confusion(finding: facts.Confusion, e: Evaluation) -> str:
-    what = confusion_sentence(e, e.focus, finding.actual, finding.predicted, finding.count)
+    what = _confused(e, e.focus, finding.actual, finding.predicted, finding.count)
     whose = f" of {_who(e)}" if e.comparisons else ""
     if finding.share_of_cost is not None:
-        return f"One mistake{whose} makes up {percent(finding.share_of_cost, 0)} of the cost: {what}"
-    return f"{'One of the commonest mistakes' if finding.tied else 'The commonest mistake'}{whose}: {what}"
+        return f"One mistake{whose} makes up {_part(finding.share_of_cost)} of the cost: {what}."
+    return f"{'One of the commonest mistakes' if finding.tied else 'The commonest mistake'}{whose}: {what}."
 
 
 @_sentence.register

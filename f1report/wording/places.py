@@ -76,9 +76,9 @@ def _class_consequence(e: Evaluation, comparison: Comparison, change: Change) ->
     key = change.test.metric.key if change.test.metric.key in _SIDES else larger_fall(old, new)
     if key is None or in_hundred(old.metrics[key].value) == in_hundred(new.metrics[key].value):
         return ""
-    now = in_hundred(new.metrics[key].value)
+    now = in_hundred(new.metrics[key].value) if new.tp else "none"
     before = f"down from {in_hundred(old.metrics[key].value)}"
     who = words.model(comparison.model)
     if key == "recall":
-        return f"Of every 100 {words.items_of(label)}, {who} finds {'none' if now == '0' else now}, {before}"
+        return f"Of every 100 {words.items_of(label)}, {who} finds {now}, {before}"
     return f"Of every 100 times that {who} says {words.class_name(label)}, it is right on {now}, {before}"

@@ -3,8 +3,8 @@
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ClassResult, ModelResult
 from f1report.analysis.scoreboard import weakest_first
-from f1report.text import count, number, plural
-from f1report.wording.vocabulary import Vocabulary
+from f1report.text import count, number
+from f1report.wording.vocabulary import Vocabulary, false_alarms
 
 
 def unfit(e: Evaluation, model: ModelResult) -> str:
@@ -19,10 +19,10 @@ def unfit(e: Evaluation, model: ModelResult) -> str:
         return "does no better than guessing"
     if not c.tp:
         return f"finds {none_of(e, c)}"
-    alarms = plural(c.fp, "false alarm")
+    alarms = false_alarms(c.fp)
     if model.skill == "constant" and not c.fn:
         return f"answers {words.class_name(c.name)} every time, which raises {alarms}"
-    finds = f"{count(c.tp)} of the {words.examples_of(c.support, c.name)}"
+    finds = words.some_examples_of(c.tp, c.support, c.name)
     return f"does no better than guessing (it finds {finds}, with {alarms})"
 
 
@@ -31,9 +31,7 @@ def none_of(e: Evaluation, c: ClassResult) -> str:
     words = Vocabulary(e)
     if count(c.support) == "1":
         return f"no {words.items_of(c.name, 1)}, missing the only one"
-    if count(c.support) == "2":
-        return f"neither of the {words.examples_of(2, c.name)}"
-    return f"none of the {words.examples_of(c.support, c.name)}"
+    return words.some_examples_of(0, c.support, c.name)
 
 
 def better_cut(e: Evaluation, model: ModelResult) -> str:
@@ -42,7 +40,7 @@ def better_cut(e: Evaluation, model: ModelResult) -> str:
     if model.threshold is None:
         return f"The scores of {who} do rank better than chance, so only the way they become answers is at fault."
     best = model.threshold.best
-    outcome = f"it would find {count(best.tp)}, with {plural(best.fp, 'false alarm')}"
+    outcome = f"it would find {count(best.tp)}, with {false_alarms(best.fp)}"
     return f"Only the threshold of {who} is at fault: at {best.threshold}, {outcome}."
 
 

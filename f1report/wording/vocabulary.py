@@ -1,8 +1,9 @@
 """The words of one run: its nouns, and its names as they stand in a sentence."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 from f1report import text
 from f1report.analysis.evaluation import Evaluation
@@ -42,6 +43,21 @@ def noun(given: str) -> Noun:
     return Noun(text.quoted(one, 40), text.quoted(many or one, 40))
 
 
+def some_of(part: float, whole: float, things: Callable[[float], str]) -> str:
+    """`3 of the 20 tickets`, `both tickets`, `none of the 20 tickets`. `things` gives the noun for a count."""
+    total = text.count(whole)
+    if text.count(part) == total:
+        return {"1": "the only", "2": "both"}.get(total, f"all {total}") + f" {things(whole)}"
+    if total == "1":
+        return f"{text.count(part) if part else 'none'} of 1 {things(whole)}"
+    none = "neither" if total == "2" else "none"
+    return f"{text.count(part) if part else none} of the {total} {things(whole)}"
+
+
+def false_alarms(number: float) -> str:
+    return text.plural(number, "false alarm") if number else "no false alarm"
+
+
 class Vocabulary:
     def __init__(self, e: Evaluation) -> None:
         self._e = e
@@ -67,6 +83,10 @@ class Vocabulary:
     def examples_of(self, count: float, label: str) -> str:
         """`20 *refund* tickets`, or `20 tickets of class *3*`."""
         return f"{text.count(count)} {self.items_of(label, count)}"
+
+    def some_examples_of(self, part: float, whole: float, label: str) -> str:
+        """`3 of the 20 *refund* tickets`."""
+        return some_of(part, whole, partial(self.items_of, label))
 
     def items_of(self, label: str, count: float = 2) -> str:
         """`*refund* tickets`, in the form that follows the count."""
