@@ -16,14 +16,14 @@ MAY_IMPORT = {
     "arrays": {"reading"},
     "lazy": {"reading"},
     "tidy": {"analysis"},
-    "history": {"analysis", "metrics"},
+    "history": {"analysis", "metrics", "reading"},
     "render": {"wording", "analysis", "metrics"},
     "wording": {"analysis", "metrics"},
     "analysis": {"metrics"},
 }
 HOME = {
     "typer": "cli.py",
-    "vl_convert": "render/charts/drawing.py",
+    "vl_convert": "render/charts/drawing_process.py",
     "altair": "render/charts/plots.py",
     "jinja2": "render/templating.py",
     "css_inline": "render/mail.py",
@@ -36,6 +36,20 @@ HOME = {
     "numpy": "",
     "pandas": "",
 }
+READING = (
+    "names cells spelling ids entities extract label_sets",  # text and numbers, whatever the stage
+    "files sources class_names",
+    "preview formats",
+    "layouts",
+    "roles",
+    "load",
+    "margins doubts rows",
+    "tables columns stacks",
+    "join",
+    "classes answers scores encode sentences",
+    "segments fingerprint pairing hints",
+    "__init__",
+)
 FILES = sorted(path.relative_to(ROOT / "f1report").as_posix() for path in (ROOT / "f1report").rglob("*.py"))
 
 
@@ -60,6 +74,16 @@ def test_each_library_is_known_in_one_place():
             assert file.startswith(HOME[library]), (file, library)
 
 
+def test_no_stage_of_reading_imports_a_later_one():
+    place = {name: number for number, stage in enumerate(READING) for name in stage.split()}
+    for file in FILES:
+        if file.startswith("reading/"):
+            own = place[file.split("/")[1].removesuffix(".py")]
+            used = {path[2] for path in imports(file) if path[:2] == ["f1report", "reading"]}
+            assert all(place[name] <= own for name in used), file
+
+
 @pytest.mark.parametrize("module", ["pickle", "socket", "http", "smtplib", "subprocess"])
 def test_nothing_unpickles_or_reaches_out(module):
-    assert not [file for file in FILES if any(path[0] == module for path in imports(file))]
+    allowed = ["render/charts/drawing.py"] if module == "subprocess" else []
+    assert [file for file in FILES if any(path[0] == module for path in imports(file))] == allowed

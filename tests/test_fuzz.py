@@ -41,7 +41,10 @@ def test_any_small_input(seed, rows, classes, models, scored, options):
         frames.append(frame(truth, pred, site=site, **{f"prob_{k}": p for k, p in enumerate(scores) if scored}))
     try:
         said = str(f1report.evaluate(frames, output=["a.md", "a.json", "a.eml"], **options))
-        assert json.loads(Path("a.json").read_bytes())["models"]
+        assert len(json.loads(Path("a.json").read_bytes())["models"]) == models
     except f1report.InputError as error:
         said = str(error)
+        # Only an option that does not fit, or a model that names no true class, is a reason to refuse.
+        is_mute = any({*table["y_pred"].astype(str)}.isdisjoint(truth.astype(str)) for table in frames)
+        assert is_mute or any(f"--{name.replace('_', '-')}" in said for name in options), said
     assert "nan" not in said

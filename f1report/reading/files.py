@@ -18,13 +18,23 @@ from typing import IO, Any
 
 import pyarrow as pa
 
+from f1report import limits
 from f1report.errors import InputError, choices
+from f1report.reading.spelling import natural_order
 from f1report.text import printable
 
-_SIGNATURES = {b"PAR1": ".parquet", b"ARROW1": ".feather", b"\x93NUMPY": ".npy", b"PK\x03\x04": ".xlsx", b'{"': ".json"}
+BLOCK = 1 << 21  # characters
+_SIGNATURES = {
+    b"PAR1": ".parquet",
+    b"ARROW1": ".arrow",
+    b"\xff\xff\xff\xff": ".arrow",
+    b"\x93NUMPY": ".npy",
+    b"PK\x03\x04": ".xlsx",
+    b'{"': ".json",
+}
 _PIPED = _SIGNATURES | {b"{": ".json", b"[": ".json"}
 _SAYS_LITTLE = ("", ".csv", ".tsv", ".txt", ".gzip", ".snappy")  # pandas' own docs write preds.parquet.gzip
-_CLUTTER = ("desktop.ini", "Thumbs.db")
+_CLUTTER = ("desktop.ini", "Thumbs.db", "dataset_info.json", "state.json")
 _DAMAGE = (
     OSError,
     EOFError,
@@ -40,7 +50,7 @@ _DAMAGE = (
 
 @contextmanager
 def explained(name: str) -> Iterator[None]:
-    """What the libraries raise for a damaged file, as a message that names the file."""
+    """Turn what the libraries raise for a damaged file into a message that names the file."""
     try:
         yield
     except InputError:
@@ -81,7 +91,8 @@ class File:
 
     @staticmethod
     def at(given: str | os.PathLike[str], encoding: str | None) -> "File":
-        name, path = os.fspath(given), Path(given).expanduser()
+        name = os.fspath(given)
+        path = Path(given).expanduser()
         if name == "-":
             return File("standard input", Path("stdin"), encoding, sys.stdin.buffer.read())
         if not path.exists():
@@ -104,21 +115,14 @@ class File:
         return _signed(start, _SIGNATURES) or suffix
 
     @property
-    def is_empty(self) -> bool:
-        with explained(self.name), self.binary() as stream:
-            return not stream.read(1)
-
-    @property
-    def is_plain(self) -> bool:
-        """On disk, and not compressed."""
-        return self.content is None and self.path.suffix.lower() not in _UNPACK
-
-    @property
     def is_folder(self) -> bool:
         return self.content is None and self.path.is_dir()
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.name}: {message}")
+
+    def too_long(self) -> InputError:
+        return self.error(f"a cell or a row is longer than the limit of {limits.ROW_LENGTH:,} characters.")
 
     def binary(self) -> Any:
         stream = pa.BufferReader(self.content) if self.content is not None else pa.OSFile(os.fsencode(self.path))
@@ -130,27 +134,36 @@ class File:
     def text(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(self.binary(), encoding=self.encoding or "utf-8-sig")
 
+    def blocks(self, start: int = 0) -> Iterator[str]:
+        """The text from a character on, a few megabytes of whole lines at a time. Each ends with a line end."""
+        with self.text() as stream:
+            stream.read(start)
+            while text := stream.read(BLOCK):
+                rest = stream.readline(limits.ROW_LENGTH)
+                if len(rest) == limits.ROW_LENGTH:
+                    raise self.too_long()
+                text += rest
+                yield text if text.endswith("\n") else f"{text}\n"
+
     def parts(self) -> list["File"]:
         """The data files in a folder. Spark's markers and checksums start with _ or a dot."""
         found = (
             path.relative_to(self.path)
-            for path in sorted(self.path.rglob("*"))
+            for path in self.path.rglob("*")
             if path.is_file() and path.stat().st_size and path.name not in _CLUTTER
         )
         kept = (path for path in found if not any(piece.startswith(("_", ".")) for piece in path.parts))
-        return [File(str(Path(self.name, path)), self.path / path, self.encoding) for path in kept]
+        files = (File(str(Path(self.name, path)), self.path / path, self.encoding) for path in kept)
+        return sorted(files, key=lambda file: natural_order(file.name))
 
     def checksum(self) -> str:
-        """SHA-256. A folder's is that of its parts' checksums."""
+        """The SHA-256 of the bytes. A folder's is that of its parts' checksums."""
         if self.content is not None:
             return hashlib.sha256(self.content).hexdigest()
         if self.is_folder:
             return hashlib.sha256("".join(part.checksum() for part in self.parts()).encode()).hexdigest()
-        digest = hashlib.sha256()
         with self.path.open("rb") as stream:
-            while block := stream.read(1 << 23):  # large, so that this thread seldom waits for the interpreter
-                digest.update(block)
-        return digest.hexdigest()
+            return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _signed(start: bytes, signatures: dict[bytes, str]) -> str | None:

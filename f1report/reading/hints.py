@@ -1,34 +1,70 @@
-"""Options worth trying. They go to the terminal only, since they name columns that the report must not."""
+"""What reading left unused, and options worth trying."""
 
 from collections.abc import Iterator, Sequence
 
 from f1report.options import Options
+from f1report.reading import names
+from f1report.reading.names import id_rank, normalised, parsed
+from f1report.reading.preview import Preview
 from f1report.reading.segments import MANY
 from f1report.reading.spelling import is_fraction
-from f1report.reading.table import Table
-from f1report.reading.vocabulary import KNOWN, MODEL, id_rank, squash
 from f1report.tasks import Task
-from f1report.text import listing, quoted
+from f1report.text import agree, listing, quoted
+
+_OPTIONS = {
+    "--truth": names.TRUTH,
+    "--pred": (*names.PREDICTION, *names.WEAK_PREDICTION),
+    "--truth or --pred": names.WEAK_TRUTH,
+    "--score": names.SCORE,
+    "--count": names.COUNT,
+    "--weight": (*names.WEIGHT, *names.WEAK_WEIGHT),
+    "--run": names.RUN,
+    "--fold": names.FOLD,
+}
+_OPTIONS_BY_KIND = {"truth": "--truth", "prediction": "--pred", "probability": "--score", "logit": "--score"}
 
 
-def hints(task: Task, tables: Sequence[Table], used: set[str], options: Options) -> Iterator[str]:
-    if len(task.classes) == 2 and task.positive is None and not task.multilabel:
+def unused_columns(preview: Preview, used: set[str], options: Options) -> Iterator[str]:
+    """A note on the columns whose names suggest a role that they did not get, unless an option settled that role."""
+    found: dict[str, str] = {}
+    for column in preview.columns:
+        option = next((option for option, known in _OPTIONS.items() if normalised(column) in known), None)
+        option = option or _OPTIONS_BY_KIND.get(parsed(column).kind)
+        if not option and column in ("size", "total"):
+            option = "--count"
+        is_settled = option and getattr(options, option[2:].split()[0]) not in (None, ())
+        if option and column not in used and not is_settled and len(set(preview.sample(column))) > 1:
+            found[column] = option
+        if len(found) > MANY:
+            break
+    if found:
+        what = agree(len(found), "a column that was", "columns that were")
+        ways = " or ".join(dict.fromkeys(" or ".join(found.values()).split(" or ")))
+        yield f"has {what} not used: {listing(map(quoted, found))}. To use one, name it with {ways}."
+
+
+def hints(task: Task, previews: Sequence[Preview], used: set[str], options: Options) -> Iterator[str]:
+    """Tips for the terminal only, since they name columns that the report must not."""
+    if len(task.classes) == 2 and task.positive is None and task.kind.one_label and not task.kind.ordered:
         classes = " or ".join(map(quoted, task.classes))
         yield f"If the aim is to find {classes}, say which with --positive to get that class’s own F1."
-    if task.name != "binary" and all(map(str.isdigit, task.classes)):
+    if task.name != "binary" and not task.kind.ordered and all(map(str.isdigit, task.classes)):
         yield "The classes are numbers. --class-names puts their names in the report."
-    taken = {*map(squash, (*used, *options.where_columns)), *KNOWN, *MODEL}
-    unused = {c: t.sample(c) for t in tables[:2] for c in [c for c in t.columns if squash(c) not in taken][:50]}
-    if not options.by and (segments := [column for column, cells in unused.items() if _is_segment(cells)]):
+    taken = {*map(normalised, used), *names.KNOWN, *names.MODEL, *names.RUN, "token"}
+    unused = {
+        column: preview.sample(column)
+        for preview in previews[:2]
+        for column in [column for column in preview.columns if normalised(column) not in taken][:50]
+    }
+    segments = [column for column, cells in unused.items() if _is_segment(cells)]
+    if segments and not options.by and not options.weak_spots:
         yield f"To see where the model does worse, try --by with {listing(map(quoted, segments))}."
-    repeating = [
-        column for column, cells in unused.items() if id_rank(column) == 1 and MANY < len(set(cells)) < len(cells)
-    ]
+    repeating = [c for c, cells in unused.items() if id_rank(c) == 1 and MANY < len(set(cells)) < len(cells)]
     if repeating and not options.group:
         yield f"If rows with the same {quoted(repeating[0])} are alike, --group gives ranges that allow for it."
 
 
 def _is_segment(cells: list[str]) -> bool:
-    """A few short values that repeat."""
+    """Whether cells are a few short values that repeat."""
     values = set(cells)
     return 1 < len(values) <= min(MANY, len(cells) / 2) and not any(is_fraction(v) or len(v) > 40 for v in values)

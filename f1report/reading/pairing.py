@@ -1,55 +1,84 @@
-"""Models gathered into the test sets that they share, with each set's groups and segments."""
+"""Models gathered into the test sets that they share, with each set's weights, groups and segments."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from f1report.array_types import Ints
+from f1report import limits
+from f1report.array_types import Floats, Ints
 from f1report.errors import InputError
 from f1report.options import Options
-from f1report.predictions import FEWEST_GROUPS, Model, Rows
+from f1report.predictions import FEWEST_GROUPS, Model, Rows, Segmentation
 from f1report.reading import ids
-from f1report.reading.labels.encoding import Encoded
-from f1report.reading.rows.joining import comparable_ids, positions
-from f1report.reading.rows.parts import SHOWN_ID, Part
-from f1report.reading.segments import segmentations
-from f1report.reading.vocabulary import id_rank
+from f1report.reading.cells import Labels, smallest, texts_of
+from f1report.reading.columns import SHOWN_ID
+from f1report.reading.encode import Encoded
+from f1report.reading.fingerprint import fingerprint
+from f1report.reading.join import comparable_ids, positions
+from f1report.reading.names import id_rank
+from f1report.reading.segments import by_name, segmentations
+from f1report.reading.tables import ModelTable
+from f1report.tasks import Task
 from f1report.text import listing, plural, quoted
 
-_EDITED = 0.01
+TestSet = list[Encoded]  # models whose rows line up with the first one's
+_EDITED = 0.01  # of the rows
 
 
-def paired_models(encoded: Sequence[Encoded], options: Options, notes: list[str]) -> tuple[Model, ...]:
-    test_sets = [[model] for model in encoded] if options.unpaired else _test_sets(encoded, notes)
-    counts = [members[0].part.counts for members in test_sets]
-    cells = {name: [_column(members, name, "--by") for members in test_sets] for name in options.by}
-    segments = {name: segmentations(name, cells[name], counts) for name in options.by}
+def paired_models(task: Task, models: Sequence[Encoded], options: Options, notes: list[str]) -> tuple[Model, ...]:
+    test_sets = _test_sets(models, options, notes)
+    tables = [[one.table for one in members] for members in test_sets]
+    counts = [own[0].counts for own in tables]
+    segments = {name: segmentations(name, [_extra(own, name, "--by") for own in tables], counts) for name in options.by}
     found = {}
-    for number, members in enumerate(test_sets):
-        own_segments = {name: each[number] for name, each in segments.items()}
-        rows = Rows(members[0].truth, counts[number], _groups(members, options, notes), own_segments)
-        for model in members:
-            names = [*[SHOWN_ID] * bool(options.examples and SHOWN_ID in model.part.extras), *options.show]
-            shown = {name: _column([model, *members], name, "--show") for name in names}
-            found[model.name] = Model(model.name, rows, model.answers, model.scores, model.stray, shown)
-    return tuple(found[model.name] for model in encoded)
+    for number, (members, own) in enumerate(zip(test_sets, tables, strict=True)):
+        y_true = members[0].model.rows.y_true
+        rows = Rows(
+            y_true,
+            counts[number],
+            _groups(own, options, notes),
+            {name: each[number] for name, each in segments.items()},
+            _weights(own, options),
+            _features(own) if options.weak_spots else None,
+            fingerprint(task, y_true, own[0].real_ids, counts[number]),
+        )
+        for one in members:
+            model = replace(
+                one.model, rows=rows, shown=_shown([one.table, *own], options), folds=_folds(one.table, options)
+            )
+            found[model.name, model.run] = model
+    return tuple(found[one.model.name, one.model.run] for one in models)
 
 
-def _test_sets(encoded: Sequence[Encoded], notes: list[str]) -> list[list[Encoded]]:
-    test_sets: list[list[Encoded]] = []
-    for model in encoded:
-        for members in test_sets:
-            if (paired := _paired(members[0], model)) is not None:
+def _test_sets(models: Sequence[Encoded], options: Options, notes: list[str]) -> list[TestSet]:
+    test_sets: list[TestSet] = []
+    homes: dict[str, TestSet] = {}
+    for one in models:
+        home = homes.get(one.model.name)
+        for members in [home] if home else [] if options.unpaired else test_sets:
+            if paired := _paired(members[0], one):
                 members.append(paired)
                 break
         else:
-            test_sets.append([model])
-    if test_sets[1:] and any(model.part.counts is not None for model in encoded):
+            if home:
+                raise InputError(
+                    f"{one.table.title} does not hold the examples of the other runs of {quoted(one.model.name)}: "
+                    "runs need the same ids, or the same true labels in the same order, and a row for each example."
+                )
+            members = [one]
+            test_sets.append(members)
+        homes[one.model.name] = members
+    if len(test_sets) == 1 or options.unpaired:
+        return test_sets
+    if any(one.table.counts is not None for one in models):
         notes.append("Separate counts cannot be paired. Count the rows once, with a prediction column for each model.")
-    elif test_sets[1:]:
-        sizes = listing(f"{members[0].part.size:,}" for members in test_sets)
+    else:
+        sizes = listing(f"{members[0].table.size:,}" for members in test_sets)
         notes.append(
             f"The files ({sizes} rows) share neither ids nor an order of true labels, so they count as different test "
             "sets. If they hold the same examples, save an id column in each: pairing shows much smaller gaps."
@@ -57,70 +86,131 @@ def _test_sets(encoded: Sequence[Encoded], notes: list[str]) -> list[list[Encode
     return test_sets
 
 
-def _paired(leader: Encoded, model: Encoded) -> Encoded | None:
-    """The model with its rows in the leader's order, or None if they are different test sets."""
-    first, part, agrees = leader.part, model.part, np.array_equal(leader.truth, model.truth)
-    if first.lineage is part.lineage and agrees:
-        return model
-    if first.counts is not None or part.counts is not None:
-        return None  # separate counts do not say which examples both models got right
-    if (keys := comparable_ids(first, part)) is None:
-        return model if agrees else None
-    row_numbers = first.numbered and part.numbered
-    if (in_order := np.array_equal(*keys) or (row_numbers and first.size == part.size)) and agrees:
-        return model
-    rows = np.arange(part.size) if in_order else positions(first, part)
+def _paired(leader: Encoded, other: Encoded) -> Encoded | None:
+    """The other model with its rows in the leader's order, or None if they are different test sets."""
+    first = leader.table
+    table = other.table
+    y_true = leader.model.rows.y_true
+    agrees = np.array_equal(y_true, other.model.rows.y_true)
+    if first.counts is not None or table.counts is not None:
+        # Separate counts do not say which examples both models got right.
+        return other if agrees and first.origin == table.origin else None
+    keys = comparable_ids(first, table)
+    if keys is None:
+        return other if agrees else None
+    are_numbered = first.is_numbered and table.is_numbered
+    in_order = np.array_equal(*keys) or (are_numbered and first.size == table.size)
+    if in_order and agrees:
+        return other
+    rows = np.arange(table.size) if in_order else positions(first, table)
     matched = rows >= 0
-    differing = matched & (model.truth[rows] != leader.truth)
+    differing = matched & (other.model.rows.y_true[rows] != y_true)
+    if not matched.any():  # a column that only looked like an id, such as a time, says nothing
+        return other if agrees and first.key and id_rank(first.key.column) is None else None
     # Different test sets disagree on many rows. A few mean that one test set was edited.
-    if not matched.any() or (row_numbers and differing.sum() > _EDITED * matched.sum()):
+    if are_numbered and differing.sum() > _EDITED * matched.sum():
         return None
-    if differing.any():
+    if differing.any() and first.key:
+        example = first.key.quoted(int(keys[0][differing.argmax()]))
         raise InputError(
-            f"{first.title} and {part.title} give the id {part.id_text(int(keys[0][differing.argmax()]))} different "
-            f"true labels ({plural(differing.sum(), 'such id')}). If they are different test sets, add --unpaired."
+            f"{first.title} and {table.title} give the id {example} different true labels "
+            f"({plural(differing.sum(), 'such id')}). If they are different test sets, add --unpaired."
         )
-    if not matched.all() or first.size != part.size:
+    if not matched.all() or first.size != table.size:
         raise InputError(
-            f"{first.title} has {plural(first.size, 'row')} and {part.title} has {part.size:,}, with "
+            f"{first.title} has {plural(first.size, 'row')} and {table.title} has {table.size:,}, with "
             f"{plural(matched.sum(), 'id')} in common, so a model may have dropped the hard ones. Give every row’s "
             "truth with --truth-file to count those as wrong, or use only the common ones with --shared-rows."
         )
-    part, scores = replace(part, ids=None, scores=None).take(rows), model.scores and model.scores.take(rows)
-    return replace(model, part=part, truth=leader.truth, answers=model.answers[rows], scores=scores)
+    return Encoded(replace(table, ids=None).take(rows), other.model.take(rows, leader.model.rows))
 
 
-def _column(members: Sequence[Encoded], name: str, option: str) -> pd.Categorical:
-    """From the first file that has it."""
-    for model in members:
-        if name in model.part.extras:
-            return model.part.extras[name]
-    raise members[0].part.table.no_column(name, option)
+def _extra(tables: Sequence[ModelTable], name: str, option: str) -> Labels:
+    """A column from the first file that has it."""
+    for table in tables:
+        if name in table.extras:
+            return table.extras[name]
+    raise InputError(f"{tables[0].title}: {option} names {quoted(name)}, which is no column there.")
 
 
-def _groups(members: Sequence[Encoded], options: Options, notes: list[str]) -> Ints | None:
-    part = members[0].part
-    if not options.group:
-        return _repeated_ids(part, options, notes)
-    keys = next((model.part.groups for model in members if model.part.groups is not None), None)
+def _shown(tables: Sequence[ModelTable], options: Options) -> dict[str, Any]:
+    """The columns of --examples: the id or else the row's number, and those of --show."""
+    if not options.examples:
+        return {}
+    table = tables[0]
+    shown: dict[str, Any] = {name: _extra(tables, name, "--show") for name in options.show}
+    is_unnamed = table.key is None or (table.is_numbered and table.real_ids is None)
+    if SHOWN_ID in table.extras and not is_unnamed:
+        return {SHOWN_ID: table.extras[SHOWN_ID]} | shown
+    if table.counts is not None or (not is_unnamed and table.key and table.key.column in shown):
+        return shown
+    codes, numbers = pd.factorize(table.row_numbers(), sort=True)
+    texts = pc.if_else(pa.array(numbers >= table.first_row), pa.array(numbers).cast(pa.large_string()), "")
+    return {"row": pd.Categorical.from_codes(codes, pd.Index(pd.arrays.ArrowStringArray(texts)))} | shown
+
+
+def _folds(table: ModelTable, options: Options) -> Segmentation | None:
+    """A model's folds. One alone is none, and those of leaving one out are too small to have figures."""
+    if table.folds is None:
+        return None
+    codes, held = pd.factorize(table.folds.codes)
+    texts = texts_of(table.folds)
+    folds = by_name([texts[code] for code in held])
+    if len(folds.values) > limits.FOLDS and options.fold:
+        raise InputError(f"--fold {quoted(options.fold)} has more values than the limit of {limits.FOLDS}.")
+    if not 1 < len(folds.values) <= (limits.FOLDS if options.fold else min(limits.FOLDS, table.size // 2)):
+        return None
+    return Segmentation(smallest(folds.codes, len(folds.values))[codes], folds.values)
+
+
+def _weights(tables: Sequence[ModelTable], options: Options) -> Floats | None:
+    weighted = [table for table in tables if table.weights is not None]
+    if not weighted:
+        if options.weight:
+            raise InputError(f"{tables[0].title}: --weight names {quoted(options.weight)}, which is no column there.")
+        return None
+    weights = np.asarray(weighted[0].weights)
+    for table in weighted:
+        if table.weights is not weights and not np.allclose(np.asarray(table.weights), weights, rtol=1e-4, atol=0):
+            raise InputError(
+                f"{weighted[0].title} and {table.title} give the same rows different weights. "
+                "Put the weights in a --truth-file, or add --weight= to weigh all rows alike."
+            )
+    return weights
+
+
+def _features(tables: Sequence[ModelTable]) -> pd.DataFrame:
+    """The columns that --weak-spots may search. One that differs between models is their output, and no feature."""
+    found: dict[str, Any] = {}
+    for name in dict.fromkeys(name for table in tables for name in table.features):
+        first, *others = (pd.Series(table.features[name]) for table in tables if name in table.features)
+        if all(first.astype(object).equals(other.astype(object)) for other in others if other.array is not first.array):
+            found[name] = first if first.dtype == "category" else first.replace([np.inf, -np.inf], np.nan)
+    return pd.DataFrame(found, index=pd.RangeIndex(tables[0].size))
+
+
+def _groups(tables: Sequence[ModelTable], options: Options, notes: list[str]) -> Ints | None:
+    keys = next((table.groups for table in tables if table.groups is not None), None)
     if keys is None:
-        raise part.table.no_column(options.group, "--group")
+        return _repeated_ids(tables[0], options, notes)
     if ids.EMPTY in keys:
-        raise InputError(f"{part.title}: some rows have no {quoted(options.group)}, and --group needs one in each.")
+        raise InputError(
+            f"{tables[0].title}: some rows have no {quoted(options.group or '')}, and --group needs one in each."
+        )
     return np.unique(keys, return_inverse=True)[1]
 
 
-def _repeated_ids(part: Part, options: Options, notes: list[str]) -> Ints | None:
-    # An index repeats when files were stacked, which makes no groups.
-    if part.ids is None or (part.has_index_only and not options.id) or ids.repeated(part.ids) in (None, ids.EMPTY):
+def _repeated_ids(table: ModelTable, options: Options, notes: list[str]) -> Ints | None:
+    """Groups of the rows that share an id. An index repeats when files were stacked, which makes no groups."""
+    keys = table.ids if options.id else table.real_ids
+    if keys is None or table.key is None or ids.repeated(keys) in (None, ids.EMPTY):
         return None
-    empty = part.ids == ids.EMPTY
-    distinct, groups = np.unique(part.ids + empty * np.cumsum(empty), return_inverse=True)  # each empty one alone
-    column = part.id_column or ""
-    if len(distinct) < FEWEST_GROUPS and not options.id and id_rank(column) != 0:
+    empty = keys == ids.EMPTY
+    distinct, groups = np.unique(keys + empty * np.cumsum(empty), return_inverse=True)  # each empty one alone
+    if len(distinct) < FEWEST_GROUPS and not options.id and id_rank(table.key.column) != 0:
         return None  # the likes of store_id
     notes.append(
-        f"Rows with the same {quoted(column)} are taken to belong together, so the ranges rest on "
-        f"{plural(len(distinct), 'group')}. If the rows are independent, add --id ''."
+        f"Rows with the same {quoted(table.key.column)} are taken to belong together, so the ranges rest on "
+        f"{plural(len(distinct), 'group')}. If the rows are independent, add --id=."
     )
     return groups

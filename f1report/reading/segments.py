@@ -7,51 +7,62 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from f1report import limits
-from f1report.array_types import Floats, Ints
+from f1report.array_types import Floats
 from f1report.errors import InputError
 from f1report.predictions import Segmentation
-from f1report.reading.cells import Coded, joined_labels, numbers, smallest
-from f1report.reading.spelling import natural_order, spelled
+from f1report.reading.cells import Coded, Labels, joined_labels, looked_up, numbers, smallest, texts_of
+from f1report.reading.spelling import canonical, natural_order
 from f1report.text import quoted
 
 MANY = 20  # values
 _BINS = 5
 _EMPTY = "(empty)"
 _CODES = re.compile(r"(?i:(\b|_)(id|code|zip|no|number|fold))$|[a-z]I[dD]$")
-_DATE = r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([ T].*)?"
+_DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([ T].*)?")
 
 
-def segmentations(column: str, cells: Sequence[pd.Categorical], counts: Sequence[Floats | None]) -> list[Segmentation]:
+def segmentations(column: str, cells: Sequence[Labels], counts: Sequence[Floats | None]) -> list[Segmentation]:
     """One for each test set, all with the same values."""
-    every = joined_labels([Coded(c.codes, pa.array(c.categories).cast(pa.string())) for c in cells])
-    ends = np.cumsum([len(c) for c in cells])[:-1]
-    pieces = np.split(every.codes, ends)
+    every = joined_labels([Coded(one.codes, pa.array(texts_of(one), pa.string())) for one in cells])
+    pieces = np.split(every.codes, np.cumsum([len(one) for one in cells])[:-1])
     sizes = np.sum([np.bincount(p, n, len(every.categories)) for p, n in zip(pieces, counts, strict=True)], axis=0)
     held = np.flatnonzero(sizes[1:]) + 1
-    texts = every.categories[held]
-    binned = _number_bins(column, texts, sizes[held]) or _date_bins(column, texts) if len(held) > MANY else None
-    codes, names = binned or _plain(column, texts)
-    recode = np.full(len(sizes), len(names))
-    recode[held] = codes
-    values = (*names, _EMPTY) if sizes[recode == len(names)].any() else tuple(names)
-    return [Segmentation(smallest(recode, len(values))[piece], values) for piece in pieces]
+    texts = every.categories[held].tolist()
+    found = None
+    if len(held) > MANY:
+        found = _number_bins(column, texts, sizes[held]) or _date_bins(column, texts)
+    found = found or by_name(texts)
+    most = min(limits.SEGMENT_VALUES, max(MANY, sizes.sum() / len(cells) / 2))
+    if len(found.values) > most:
+        limit = f"the limit of {limits.SEGMENT_VALUES:,}" if most == limits.SEGMENT_VALUES else "half the rows"
+        raise InputError(
+            f"--by {quoted(column)} has {len(found.values):,} values, more than {limit}. It is probably an id or "
+            "free text, which the report would print. Choose a column whose values repeat."
+        )
+    recode = np.full(len(sizes), len(found.values))
+    recode[held] = found.codes
+    values = (*found.values, _EMPTY) if sizes[recode == len(found.values)].any() else found.values
+    return [Segmentation(looked_up(smallest(recode, len(values)), piece), values, found.scale) for piece in pieces]
 
 
-def _plain(column: str, texts: "pd.Index[str]") -> tuple[Ints, list[str]]:
-    if len(texts) > limits.SEGMENT_VALUES:
-        cause = f"has {len(texts):,} values, and the limit is {limits.SEGMENT_VALUES:,}"
-        raise InputError(f"--by {quoted(column)} {cause}. It is probably an id or free text.")
-    plain = [spelled(text) for text in texts.tolist()]
-    names = sorted(set(plain), key=natural_order)
-    return np.asarray(pd.Index(names).get_indexer(pd.Index(plain))), names
+def by_name(texts: list[str]) -> Segmentation:
+    """A segment for each text, in natural order."""
+    plain = [canonical(text) or _EMPTY for text in texts]
+    values = sorted(set(plain), key=natural_order)
+    codes = pd.Index(values, dtype=object).get_indexer(pd.Index(plain, dtype=object))
+    if values and all(re.fullmatch(r"\d{4}-\d\d(-\d\d)?|\d{4}-?[QW]\d\d?", value) for value in values):
+        return Segmentation(codes, tuple(values), "time")
+    return Segmentation(codes, tuple(values))
 
 
-def _number_bins(column: str, texts: "pd.Index[str]", sizes: Floats) -> tuple[Ints, list[str]] | None:
+def _number_bins(column: str, texts: list[str], sizes: Floats) -> Segmentation | None:
     """Fifths of the examples. Codes that happen to be digits are not quantities."""
-    values = numbers(pa.array(texts))
-    if _CODES.search(column) or np.isinf(values).any() or texts.str.match(r"0\d").any():
+    cells = pa.array(texts)
+    values = numbers(cells)
+    if _CODES.search(column) or np.isinf(values).any() or pc.any(pc.match_substring_regex(cells, r"^0\d")).as_py():
         return None
     known = ~np.isnan(values)
     cuts = np.quantile(values[known], np.arange(1, _BINS) / _BINS, weights=sizes[known], method="inverted_cdf")
@@ -59,26 +70,31 @@ def _number_bins(column: str, texts: "pd.Index[str]", sizes: Floats) -> tuple[In
     gaps = np.diff([values[known].min(), *cuts, values[known].max()])
     edges = list(map(_rounded, cuts, 0.05 * np.minimum(gaps[1:], gaps[:-1])))
     shown = [f"{edge:,.12g}" for edge in edges]
-    names = [f"up to {shown[0]}", *(f"over {low}, up to {high}" for low, high in pairwise(shown)), f"over {shown[-1]}"]
-    return np.where(known, np.searchsorted(edges, values), len(names)), names
+    names = (f"up to {shown[0]}", *(f"over {low}, up to {high}" for low, high in pairwise(shown)), f"over {shown[-1]}")
+    return Segmentation(np.where(known, np.searchsorted(edges, values), len(names)), names, "numbers")
 
 
 def _rounded(value: float, within: float) -> float:
-    return next(short for digits in range(1, 18) if abs((short := float(f"{value:.{digits}g}")) - value) <= within)
+    """The number with the fewest digits that is this near a value."""
+    candidates = (float(f"{value:.{digits}g}") for digits in range(1, 18))
+    return next(short for short in candidates if abs(short - value) <= within)
 
 
-def _date_bins(column: str, texts: "pd.Index[str]") -> tuple[Ints, list[str]] | None:
+def _date_bins(column: str, texts: list[str]) -> Segmentation | None:
     """Days, months, quarters or years: the shortest that gives few enough."""
-    if not texts.str.fullmatch(_DATE).all():
+    found = list(map(_DATE.fullmatch, texts))
+    if not all(found):
         return None
-    day, written = pd.factorize(texts.str.replace(r"[ T].*", "", regex=True).str.replace(r"[/.]", "-", regex=True))
-    forms = ("%Y-%m-%d", "%d-%m-%Y", *(() if "." in texts[0][:6] else ("%m-%d-%Y",)))
-    readings = [dates for form in forms if not (dates := pd.to_datetime(written, format=form, errors="coerce")).hasnans]
-    if readings[1:]:
+    day, written = pd.factorize(np.array([date[1] for date in found if date], object))
+    dashed = pd.Index([re.sub("[/.]", "-", date) for date in written])
+    forms = ["%Y-%m-%d", "%d-%m-%Y"] if "." in texts[0][:6] else ["%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y"]
+    parsed = (pd.to_datetime(dashed, format=form, errors="coerce") for form in forms)
+    readings = [dates for dates in parsed if not dates.hasnans]
+    if len(readings) > 1:
         cause = f"{quoted(texts[-1])} may have the day or the month first"
         raise InputError(f"--by {quoted(column)}: {cause}. Write dates as 2026-03-31.")
     for unit in "DMQY" if readings else "":
         codes, periods = pd.factorize(readings[0].to_period(unit), sort=True)
         if len(periods) <= MANY or unit == "Y":
-            return codes[day], list(map(str, periods))
+            return Segmentation(codes[day], tuple(map(str, periods)), "time")
     return None

@@ -1,4 +1,4 @@
-"""What the user handed over, and the name that each model gets from it."""
+"""What the user handed over, and the model and the run that each input is."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -6,67 +6,102 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from f1report import limits
 from f1report.errors import InputError
+from f1report.options import Options
 from f1report.reading.files import File, unpacked
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     data: Any  # a File or a frame
-    model: str  # the name for its model
-    named: bool = False  # by the user
+    model: str
+    run: str | None = None
+    is_named: bool = False  # by the user
+    number: int = 0  # of the input, which the runs of a model share
 
     @property
     def shown_name(self) -> str:
-        """For the report, which holds no folders."""
-        return _full(self.data.path).name if isinstance(self.data, File) else "DataFrame"
+        """The name for the report, which holds no folders."""
+        return _absolute(self.data.path).name if isinstance(self.data, File) else "DataFrame"
 
     def checksum(self) -> str | None:
         return self.data.checksum() if isinstance(self.data, File) else None
 
 
-def source(given: Any, model: str, encoding: str | None, named: bool = False) -> Source:
+def truth_source(options: Options) -> Source | None:
+    return Source(_data(options.truth_file, options), "truth") if options.has_truth_file else None
+
+
+def prediction_sources(inputs: Any, options: Options) -> list[Source]:
+    """A source for each input, or for each run of an input that is a list or, with --run-files, a folder."""
+    is_named = isinstance(inputs, Mapping)
+    if is_named:
+        given = list(inputs.values())
+        names = list(map(str, inputs))
+    else:
+        given = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
+        names = _names(given, ["model"] if len(given) == 1 else [f"model {n + 1}" for n in range(len(given))])
+    if not given:
+        raise InputError("Give at least one prediction file.")
+    if len(given) > limits.MODELS:
+        advice = "For the parts of one table, give their folder."
+        raise InputError(f"{len(given):,} models are past the limit of {limits.MODELS}. {advice}")
+    return [
+        Source(data, name, run, is_named, number)
+        for number, (one, name) in enumerate(zip(given, names, strict=True))
+        for data, run in _runs(one, name, options)
+    ]
+
+
+def _runs(given: Any, model: str, options: Options) -> list[tuple[Any, str | None]]:
+    """The data of each of a model's runs, beside the run's name."""
+    if isinstance(given, list | tuple):
+        runs = [_data(one, options) for one in given]
+    else:
+        data = _data(given, options)
+        if not (options.run_files and isinstance(data, File) and data.is_folder):
+            return [(data, None)]
+        runs = data.parts()
+    if not 0 < len(runs) <= limits.RUNS:
+        raise InputError(f"{model} has {len(runs):,} runs, and a model needs from 1 to {limits.RUNS}.")
+    paths = [run.path if isinstance(run, File) else None for run in runs]
+    return list(zip(runs, _names(paths, [str(n + 1) for n in range(len(runs))]), strict=True))
+
+
+def _data(given: Any, options: Options) -> Any:
     if isinstance(given, str | os.PathLike):
-        return Source(File.at(given, encoding), model, named)
+        return File.at(given, options.encoding)
     if hasattr(given, "__arrow_c_stream__") and hasattr(given, "columns"):
-        return Source(given, model, named)
-    advice = "Try pandas.DataFrame({'y_true': ..., 'y_pred': ...})."
+        return given
+    advice = "For arrays, use evaluate(y_true=..., y_pred=...)."
     raise InputError(f"Expected a path or a DataFrame, not {type(given).__name__}. {advice}")
 
 
-def sources(inputs: Any, encoding: str | None) -> list[Source]:
-    if isinstance(inputs, Mapping):
-        found = [source(given, str(name), encoding, named=True) for name, given in inputs.items()]
-    else:
-        every = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
-        found = [source(given, name, encoding) for given, name in zip(every, _names(every), strict=True)]
-    if not found:
-        raise InputError("Give at least one prediction file.")
-    return found
-
-
-def _full(path: Path) -> Path:
+def _absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.expanduser().absolute()))
 
 
-def _names(inputs: Sequence[Any]) -> list[str]:
-    """A file's stem. Where stems collide, the part of the path that differs."""
-    names = ["model" if len(inputs) == 1 else f"model {number + 1}" for number in range(len(inputs))]
+def _names(inputs: Sequence[Any], defaults: list[str]) -> list[str]:
+    """Each file's stem or, where stems collide, the part of its path that differs. A frame keeps its default."""
+    names = list(defaults)
     by_stem: dict[str, dict[int, Path]] = {}
     for number, given in enumerate(inputs):
         if isinstance(given, str | os.PathLike):
-            path = _full(Path("stdin" if given == "-" else given))
-            by_stem.setdefault(path.name if os.path.isdir(path) else unpacked(path).stem, {})[number] = path  # noqa: PTH112
+            path = _absolute(Path("stdin" if given == "-" else given))
+            is_folder = os.path.isdir(path)  # noqa: PTH112 (pathlib raises on a name that is too long)
+            by_stem.setdefault(path.name if is_folder else unpacked(path).stem, {})[number] = path
     for stem, paths in by_stem.items():
         folders = [path.parent.parts for path in paths.values()]
         for (number, path), differing in zip(paths.items(), _differing(folders), strict=True):
-            shares_folder = folders.count(path.parent.parts) > 1
-            names[number] = "/".join([*differing, *[path.name] * shares_folder]) or stem
+            if folders.count(path.parent.parts) > 1:
+                differing = (*differing, path.name)
+            names[number] = "/".join(differing) or stem
     return names
 
 
 def _differing(folders: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """As few folders as tell them apart: the rest of a path is nobody's business."""
+    """As few folders as tell the paths apart: the rest of a path is nobody's business."""
     distinct = len(set(folders))
     while all(folders) and len({parts[0] for parts in folders}) == 1:
         folders = [parts[1:] for parts in folders]

@@ -7,32 +7,34 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from decimal import Decimal
-from functools import partial
 from typing import Any
 
 from f1report.reading.cells import ITEM
-from f1report.reading.vocabulary import squash
+from f1report.reading.names import normalised
 
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
+_LONGEST_NUMBER = 100  # characters
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
 # 1.0 from pandas, 1,0 from a spreadsheet, 1.000e+00 from NumPy, LABEL_1 from transformers, tensor(1) from PyTorch.
 _WHOLE = re.compile(
     r"(-?(?:0|[1-9]\d*))(?:\.0*|,00?)|LABEL_(\d+)|tensor\((-?\d+)\.?(?:, .*)?\)|(-?\d\.\d+e\+\d\d)", re.ASCII
 )
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
-_QUOTES = "\"'`‘’“”„«»"
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3}){0,9}")
+_WRAPPERS = "\"'`‘’“”„«»*_"
 _BOOLEANS = {"true": Decimal(1), "false": Decimal(0)}
 
 
-def spelled(text: str) -> str:
-    """The plain form of a label that a library has dressed up."""
-    if not (found := _WHOLE.fullmatch(text)):
+def canonical(text: str) -> str:
+    """The plain form of a whole number that a library has dressed up. Any other text is left as it is."""
+    found = _WHOLE.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
+    if not found:
         return text
     value = Decimal(found[found.lastindex or 0])
     return str(int(value)) if value == int(value) else text
 
 
 def as_number(text: str) -> Decimal | None:
-    return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+    is_number = len(text) <= _LONGEST_NUMBER and _NUMBER.fullmatch(text)
+    return Decimal(text.replace(",", ".")) if is_number else None
 
 
 def as_code(text: str) -> Decimal | None:
@@ -40,11 +42,11 @@ def as_code(text: str) -> Decimal | None:
     return _BOOLEANS.get(text.casefold(), as_number(text))
 
 
-def as_count(cell: str) -> int | None:
+def as_count(text: str) -> int | None:
     """A whole number that is not negative, with or without separators for thousands."""
-    if _GROUPED.fullmatch(cell):
-        return int(re.sub(r"\D", "", cell))
-    number = as_number(cell)
+    if _GROUPED.fullmatch(text):
+        return int(re.sub(r"\D", "", text))
+    number = as_number(text)
     return int(number) if number is not None and number >= 0 and number == number.to_integral_value() else None
 
 
@@ -53,105 +55,106 @@ def is_fraction(text: str) -> bool:
     return number is not None and (text.endswith("%") or number != number.to_integral_value())
 
 
-def shape(text: str) -> str:
-    """What ids of one kind share: img7.png and img12.png are both img0.png."""
-    return re.sub(r"\d+", "0", text)
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def natural_order(text: str) -> tuple[Any, ...]:
-    """Numbers by value, then words, with fold2 before fold10."""
-    if (number := as_number(text)) is not None:
+    """A sort key: numbers by value, then words, with fold2 before fold10."""
+    number = as_number(text)
+    if number is not None:
         return 0, number, text
     return 1, [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", text.casefold())], text
 
 
-def _whole_number(text: str) -> str:
-    """From 0008, 1,000, 1e+05 and tensor(7)."""
-    return text if (number := as_count(spelled(text))) is None else str(number)
-
-
-def _plain_id(dressing: str, then: Callable[[str], str], text: str) -> str:
-    return then(re.sub(dressing, "", text))
-
-
-_FOLDER, _SUFFIX = r"^.*[/\\]", r"(\.[A-Za-z]\w{1,4})+$"
-# The ways in which another file may spell the same id.
-PLAINER_IDS = [
-    partial(_plain_id, dressing, then)
-    for dressing in ("^$", _FOLDER, _SUFFIX, f"{_FOLDER}|{_SUFFIX}")
-    for then in (str, _whole_number, str.lower)
-]
+def literal(text: str) -> Any:
+    """The value that JSON, Python or NumPy wrote out, or None."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        # NumPy leaves out the commas, and prints each item with its type.
+        text = re.sub(r"np\.\w+\(('[^']*'|[^()']*)\)", r"\1", text)
+        text = re.sub(r"(?<=')\s+(?=')|(?<=\})\s+(?=\{)", ", ", text)
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
 
 
 def list_items(text: str) -> list[str] | None:
-    """The items of a cell that holds a list: a real one, or one that JSON, Python or NumPy wrote out."""
-    if "np." in text:  # NumPy 2 prints each item with its type
-        text = re.sub(r"np\.\w+\(('[^']*'|[^()']*)\)", r"\1", text)
+    """The items of a cell that holds a list, whether a real one or one that was written out. Otherwise None."""
     if text.startswith(ITEM):
         items = text.split(ITEM)
     elif text in ("()", "set()"):
         items = []
-    elif text[:1] + text[-1:] != "[]" and not re.fullmatch(r"\('.*',?\)|\{'[^:]*'\}", text):
-        return None
-    elif re.fullmatch(r"[\d\s.,eE+-]*", text[1:-1]):
+    elif re.fullmatch(r"\[[\d\s.,eE+-]*\]", text):
         items = re.split(r"[\s,]+", text[1:-1])
+    elif text.startswith(("[", "('", "{'")) and isinstance(value := literal(text), list | tuple | set):
+        items = list(map(str, value))
     else:
-        try:
-            # NumPy leaves out the commas, and Python would then join the strings.
-            parsed = json.loads(text) if "'" not in text else ast.literal_eval(re.sub(r"'\s+'", "', '", text))
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return None
-        items = [parsed] if isinstance(parsed, str) else list(map(str, parsed))
-    return [spelled(unicodedata.normalize("NFC", item.strip())) for item in items if item.strip()]
+        return None
+    return [canonical(unicodedata.normalize("NFC", item.strip())) for item in items if item.strip()]
 
 
 def _unwrapped(text: str) -> str:
-    """Without enclosing quotes and a final full stop, whichever is inside the other."""
+    """A text without the quotes or Markdown around it and a final full stop, whichever is inside the other."""
     text = text.removesuffix(".")
-    if len(text) > 2 and text[0] in _QUOTES and text[-1] in _QUOTES:
-        text = text[1:-1].strip().removesuffix(".")
-    return spelled(text)
+    for _ in range(4):
+        if len(text) > 2 and text[0] in _WRAPPERS and text[-1] in _WRAPPERS:
+            text = text[1:-1].strip().removesuffix(".")
+    return canonical(text)
 
 
-def loosened(text: str) -> str:
-    """What is left without case, width, enclosing quotes and a final full stop."""
+def folded(text: str) -> str:
+    """A text without case, width, the quotes or Markdown around it and a final full stop."""
     return _unwrapped(unicodedata.normalize("NFKC", text)).casefold()
 
 
+def _unwrapped_code(text: str) -> Decimal | None:
+    return as_code(_unwrapped(text))
+
+
 class Matcher:
-    """Finds the one class that a text stands for, trying ever looser readings."""
+    """Finds the one class that a text stands for, trying ever looser forms of both."""
 
     def __init__(self, classes: Iterable[str], match_case: bool = False) -> None:
         self.classes = list(classes)
-        self._readings: list[Callable[[str], object]] = [
+        self._forms: list[Callable[[str], object]] = [
             str,
-            spelled,
+            canonical,
             _unwrapped,
-            _unwrapped if match_case else loosened,
-            lambda text: as_code(_unwrapped(text)),
+            _unwrapped if match_case else folded,
+            _unwrapped_code,
         ]
         self._indexes: dict[Callable[[str], object], dict[object, list[int]]] = {}
 
+    def __contains__(self, text: str) -> bool:
+        return self.find(text) is not None
+
     def find(self, text: str) -> int | None:
-        return self._first(text, self._readings)
+        """The position of the class, if exactly one fits."""
+        return self._first(text, self._forms)
 
     def is_loose(self, text: str) -> bool:
-        """Does it match only when case, quotes or a full stop are ignored?"""
-        return self._first(text, self._readings[:2]) is None and as_code(text) is None and self.find(text) is not None
+        """Whether a text matches only when case, quotes or a full stop are ignored."""
+        return self._first(text, self._forms[:2]) is None and as_code(text) is None and text in self
 
     def find_column(self, text: str) -> int | None:
-        """In a column's name, spaces and dashes do not matter either, and "class" may come first."""
+        """The class in a column's name, where spaces and dashes do not matter either and "class" may come first."""
         for wanted in (text, re.sub(r"(?i)^(class|label|for|of)[ _.-]?", "", text)):
-            if (code := self._first(wanted, [*self._readings, squash])) is not None:
+            code = self._first(wanted, [*self._forms, normalised])
+            if code is not None:
                 return code
         return None
 
-    def _first(self, text: str, readings: list[Callable[[str], object]]) -> int | None:
-        for reading in readings:
-            if reading not in self._indexes:
-                self._indexes[reading] = defaultdict(list)
+    def _first(self, text: str, forms: list[Callable[[str], object]]) -> int | None:
+        for form in forms:
+            if form not in self._indexes:
+                self._indexes[form] = defaultdict(list)
                 for code, label in enumerate(self.classes):
-                    self._indexes[reading][reading(label)].append(code)
-            if (key := reading(text)) is not None and (codes := self._indexes[reading].get(key)):
+                    self._indexes[form][form(label)].append(code)
+            key = form(text)
+            if key is not None and key in self._indexes[form]:
+                codes = self._indexes[form][key]
                 return codes[0] if len(codes) == 1 else None
         return None

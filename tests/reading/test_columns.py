@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.helpers import frame, outcomes, refusal, result, simulated, value, write
+from tests.reading.advice import settled
 
 BODY = " / a,a / b,a / b,b"
 EXPECTED = {"a": (1, 1, 0), "b": (1, 0, 1)}
@@ -35,8 +36,8 @@ def test_names(header):
         ("split,y_true,y_pred / train,a,a / test,b,a", {}, "--where 'split=test'"),
         ("split,y_true,y_pred / val,a,a / test,b,a", {"where": "split=tset"}, "Did you mean 'test'"),
         ("model,y_true,y_pred / golf,a,a / polo,b,a / polo,b,b", {}, "--model"),
-        ("y_true,y_pred,n / a,a,3 / a,a,5 / b,b,1", {}, "--count 'n' or --count ''"),
-        ("y_true,y_pred,w / a,a,0.5 / b,b,1", {"count": "w"}, "row 1 has '0.5'"),
+        ("y_true,y_pred,n / a,a,3 / a,a,5 / b,b,1", {}, "--count 'n' or --count="),
+        ("y_true,y_pred,w / a,a,0.5 / b,b,1", {"count": "w"}, "row 2 has '0.5'"),
     ],
 )
 def test_what_is_ambiguous_is_refused(text, options, words):
@@ -67,7 +68,7 @@ def test_counts():
     assert result(',y_true,y_pred,count / 0,a,a,"1,200" / 1,b,b,300 / 2,c,c,0')["models"][0]["rows"] == 1500
     with_ids = result("id,y_true,y_pred,n / r1,a,a,3 / r2,b,b,5")
     assert with_ids["models"][0]["rows"] == 2
-    assert "--count 'n'" in with_ids["notes"][0]
+    assert "not used: 'n'" in with_ids["notes"][0]
 
 
 def test_pycaret():
@@ -102,10 +103,8 @@ def test_kaggle(key):
 )
 def test_bare_series_and_arrays(save):
     save([0, 0, 1], "a.csv")
-    assert outcomes(result(Path("a.csv"), truth_file=write("t.csv", "species / 0 / 1 / 1"))) == {
-        "0": (1, 1, 0),
-        "1": (1, 0, 1),
-    }
+    data = settled(Path("a.csv"), truth_file=write("t.csv", "species / 0 / 1 / 1"), using="--header")
+    assert outcomes(data) == {"0": (1, 1, 0), "1": (1, 0, 1)}
 
 
 def test_limits_name_the_likely_cause():
@@ -131,7 +130,7 @@ def test_classes_that_sound_like_roles(text):
     ("text", "words"),
     [
         ("id,target,label,score / 1,a,a,0.9 / 2,b,a,0.6", "could each be the predictions"),
-        ("id,label,output / 1,a,b / 2,b,a", "'output' holds classes too"),
+        ("id,label,output / 1,a,b / 2,b,a", "could each be the predictions"),
         ("id,label,logit_a,logit_b / 1,a,2,1 / 2,b,3,1", "copy of the truth"),
     ],
 )

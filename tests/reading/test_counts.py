@@ -56,7 +56,7 @@ def test_a_confusion_matrix(margins, sides):
 
 def test_scores_and_flags_are_no_matrix():
     for text in (
-        "y_true,a,b / a,0.9,0.1 / b,0.2,0.8",
+        "y_true,a,b / b,0.1,0.9 / a,0.8,0.2",
         "y_true,a,b / a,1,0 / b,0,1",
         "y_true,logit_a,logit_b / a,3,1 / b,0,2",
     ):

@@ -242,16 +242,14 @@ def test_a_misleading_suffix_gets_the_right_cause():
 
 @pytest.mark.parametrize("order", ["<", ">"])
 def test_numpy_text_past_the_first_batch(order, monkeypatch):
-    monkeypatch.setattr("f1report.reading.table._FIXED_CELLS", 2)
-    monkeypatch.setattr("f1report.reading.table.BATCH_ROWS", 2)
+    monkeypatch.setattr("f1report.reading.preview.BATCH_ROWS", 2)
     np.save("t.npy", np.array(["猫", "dog", "dog ", "猫", "é"], f"{order}U5"))
     np.save("a.npy", np.array([["猫"], ["dog"], [""], ["dog"], ["é"]]))
     assert outcomes(result(Path("a.npy"), truth_file="t.npy")) == {"dog": (1, 1, 1), "é": (1, 0, 0), "猫": (1, 0, 1)}
 
 
 def test_a_long_parquet_file_is_read_in_batches(monkeypatch):
-    monkeypatch.setattr("f1report.reading.formats.arrays._SMALL_PART", 0)
-    monkeypatch.setattr("f1report.reading.formats.arrays.BATCH_ROWS", 3)
+    monkeypatch.setattr("f1report.reading.formats.arrow.BATCH_ROWS", 3)
     SAMPLE.to_parquet("a.parquet")
     assert outcomes(result(Path("a.parquet"))) == outcomes(result(SAMPLE))
 

@@ -84,7 +84,7 @@ def test_a_label_that_only_late_rows_score():
 
 
 def test_the_logit_of_the_winning_label_ranks_no_class():
-    table = pd.DataFrame({"y_true": [0, 1, 1, 0], "label": [0, 1, 1, 0], "score": [4.7, 4.6, 1.2, 2.5]})
+    table = pd.DataFrame({"y_true": [0, 1, 1, 0], "label": [0, 1, 0, 1], "score": [4.7, 4.6, 1.2, 2.5]})
     assert "roc_auc" not in result(table)["models"][0]["metrics"]
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from f1report.reading.ids import keys
 from tests.helpers import frame, outcomes, refusal, result, simulated, value, write
+from tests.reading.advice import settled
 
 OLD = "id,y_true,y_pred / r1,a,a / r2,b,b / r3,b,a"
 
@@ -81,7 +82,7 @@ def test_a_blank_line_is_a_missing_answer_when_the_files_line_up():
     [
         ("label / a / b", "label / a / b / b", "2 rows and t.csv has 3"),
         ("id,label / x,a / y,b", "id,label / r1,a / r2,b", "no id in common"),
-        (",label / 0,a / 1,b / 2,b", ",label / 7,a / 2,b / 5,b", "--id ''"),
+        (",label / 0,a / 1,b / 2,b", ",label / 7,a / 2,b / 5,b", "--id="),
         ("id,label / 1,a / 2,b", "id,label / 1, / 2,", "t.csv: no row has a true label"),
         ("y_true,y_pred / b,a / a,b", "label / a / b", "different orders"),
     ],
@@ -93,7 +94,7 @@ def test_a_truth_file_that_does_not_fit(pred, truth, words):
 def test_a_default_index_is_not_matched_to_real_ids():
     pred = pd.DataFrame({"y_pred": [*"abc"]})
     assert value(result(pred, truth_file=pd.DataFrame({"id": [2, 7, 1], "label": [*"abc"]})), "accuracy") == 1
-    assert "--id ''" in refusal(pred, truth_file=pd.DataFrame({"id": [2, 0, 1], "label": [*"abc"]}))
+    assert "--id=" in refusal(pred, truth_file=pd.DataFrame({"id": [2, 0, 1], "label": [*"abc"]}))
 
 
 def test_segments_may_come_with_the_truth():
@@ -121,7 +122,7 @@ def test_a_number_is_one_id_however_it_is_stored():
     ],
 )
 def test_a_usable_id_is_never_overlooked(pred, truth):
-    assert value(result(pred, truth_file=write("t.csv", truth)), "accuracy") == 1
+    assert value(settled(pred, truth_file=write("t.csv", truth), using="--id"), "accuracy") == 1
 
 
 @pytest.mark.parametrize("suffix", ["parquet", "feather"])
@@ -142,16 +143,18 @@ def test_ids_that_another_program_spelled_differently(ids):
     for one, other in ((plain, dressed), (dressed, plain)):
         assert value(result(one[["id", "y_pred"]], truth_file=other[["id", "y_true"]]), "accuracy") == 1
         assert paired(one, other)
+        assert "were matched as" in result(one, other)["notes"][0]
 
 
 def test_ids_stay_apart_where_one_file_has_both_spellings():
-    data = result("id,label / 01,a / 2,b", truth_file=write("t.csv", "id,label / 1,b / 01,a / 02,b"))
-    assert outcomes(data) == {"a": (1, 0, 0), "b": (1, 0, 1)}
+    truth = write("t.csv", "id,label / 1,b / 01,a / 02,b")
+    assert outcomes(result("id,label / 01,a / 02,b", truth_file=truth)) == {"a": (1, 0, 0), "b": (1, 0, 1)}
+    assert "'02' and a.csv has '2'" in refusal("id,label / 01,a / 2,b", truth_file=truth)
     assert not paired("id,y_true,y_pred / old/1.jpg,a,a / old/2.jpg,b,b", "id,y_true,y_pred / new/1.jpg,b,b")
 
 
 def test_a_message_names_an_id_as_its_file_spells_it():
-    assert "'002'" in refusal("id,y_true,y_pred / 7,a,a / 2,b,b", "id,y_true,y_pred / 007,a,a / 002,a,a")
+    assert "'002'" in refusal("id,y_true,y_pred / 007,a,a / 002,a,a", "id,y_true,y_pred / 7,a,a / 2,b,b")
 
 
 @pytest.mark.parametrize(
@@ -164,7 +167,7 @@ def test_a_key_of_any_name_in_long_files(pred_key, true_key):
     table = table.assign(**keys, patient_id=[f"P{n}" for n in range(3000)], fold=1)
     table[[*true_key.split(","), "y_true"]].to_csv("t.csv", index=False)
     table[[*pred_key.split(","), "y_pred"]][::-1].to_csv("a.csv", index=False)
-    assert value(result(Path("a.csv"), truth_file="t.csv"), "accuracy") == 1
+    assert value(settled(Path("a.csv"), truth_file="t.csv", using="--id"), "accuracy") == 1
 
 
 @pytest.mark.parametrize(
@@ -185,7 +188,7 @@ def test_fresh_row_numbers_are_not_joined_to_a_shuffled_index(columns):
     table = simulated([*"ab"], 200, scores=True)["model 0"]
     shuffled, expected = table.sample(frac=1, random_state=0), outcomes(result(table))
     fresh = shuffled[columns].reset_index(drop=True)
-    assert "--id ''" in refusal(fresh, truth_file=shuffled[["y_true"]])
+    assert "--id=" in refusal(fresh, truth_file=shuffled[["y_true"]])
     assert outcomes(result(fresh, truth_file=shuffled[["y_true"]], id="")) == expected
     assert outcomes(result(table[columns], truth_file=shuffled[["y_true"]])) == expected
 

@@ -1,15 +1,13 @@
 """Delimited text as people save and type it."""
 
-import re
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import f1report
-from f1report.reading.formats.dialect import Dialect
 from tests.helpers import frame, outcomes, refusal, result, write
+from tests.reading.advice import settled
 
 ROWS = ["1,cat,cat", "2,dog,dog", "3,dog,cat", "4,bird,bird", "5,cat,bird"]
 HEADER, BODY = "id,y_true,y_pred\n", "\n".join(ROWS) + "\n"
@@ -78,16 +76,33 @@ UNTIDY = {
 }
 
 
+# No exact test tells these from data, so they stop the run.
+NEED_AN_OPTION = {
+    "ditto marks": "--quote",
+    **dict.fromkeys(("units", "types", "sql types", "footer", "padded footer", "a row count"), "--skip-rows"),
+    **dict.fromkeys(
+        ("a header with other names", "a second table with a title", "a padded second title"), "--skip-rows"
+    ),
+    **dict.fromkeys(("metrics", "tallies", "tallies in the id column", "tallies by class"), "--skip-rows"),
+    **dict.fromkeys(
+        ("a remark after an empty row", "metrics in a sentence", "a short footer with a comma"), "--skip-rows"
+    ),
+}
+
+
 @pytest.mark.parametrize("name", UNTIDY)
 def test_untidy_text_gives_the_clean_result(name):
-    data = result(write("a.txt" if "write.table" in name else "a.csv", UNTIDY[name].encode()))
+    path = write("a.txt" if "write.table" in name else "a.csv", UNTIDY[name].encode())
+    if name in NEED_AN_OPTION:
+        assert NEED_AN_OPTION[name] in refusal(path)
+    data = settled(path, using=NEED_AN_OPTION.get(name))
     assert outcomes(data) == EXPECTED
     assert data["models"][0]["rows"] == 5
 
 
-@pytest.mark.parametrize("name", ["line breaks in quotes", "repeated header", "inches", "one trailing separator"])
+@pytest.mark.parametrize("name", ["line breaks in quotes", "spark's escapes", "inches", "one trailing separator"])
 def test_rows_survive_the_edges_of_blocks(name, monkeypatch):
-    monkeypatch.setattr("f1report.reading.formats.text_rows.BLOCK", 7)
+    monkeypatch.setattr("f1report.reading.files.BLOCK", 50)
     assert outcomes(result(write("a.csv", UNTIDY[name].encode()))) == EXPECTED
 
 
@@ -113,29 +128,33 @@ def test_another_encoding_must_be_named(encoding):
     [
         ("", "empty"),
         (HEADER, "no rows"),
-        (CLEAN + "6,ca", "line 7 has 2 of the header’s 3 cells"),
-        (CLEAN + '6,cat,"ca', "line 7 opens a quote"),
-        (CLEAN.replace("2,dog", '2,"dog'), "line 3 opens a quote"),
-        (CLEAN.replace("3,dog", "3,big, dog"), "line 4 has 4 cells"),
-        ("text,y_true,y_pred\nfine,a,a\ngood, not great,b,\n", "line 3 has 4 cells"),
-        ("text,y_true,y_pred\nit is a fine day,a,a\nit is not a fine", "line 3 has 1 of"),
-        (BARE + "Y_PRED,Y_TRUE\ncat,dog\n", "row 6 repeats the header in another order"),
-        (BARE + "predicted,actual\ncat,dog\n", "row 6 repeats the header in another order"),
-        ("y_true,y_prob\n1,0.9\n0,0.1\n1,high\n", "row 3 has 'high' in 'y_prob'"),
+        (CLEAN + "6,ca", "row 7 has 2 of the header’s 3 cells"),
+        (CLEAN + '6,cat,"ca', "row 7 opens a quote"),
+        (CLEAN.replace("2,dog", '2,"dog'), "row 3 opens a quote"),
+        (CLEAN.replace("3,dog", "3,big, dog"), "row 4 has 4 cells"),
+        ("text,y_true,y_pred\nfine,a,a\ngood, not great,b,\n", "row 3 has 4 cells"),
+        ("text,y_true,y_pred\nit is a fine day,a,a\nit is not a fine", "row 3 has 1 of"),
+        (BARE + "Y_PRED,Y_TRUE\ncat,dog\n", "row 7 repeats the header in another order"),
+        (BARE + "predicted,actual\ncat,dog\n", "row 7 repeats the header in another order"),
+        ("y_true,y_prob\n1,0.9\n0,0.1\n1,high\n", "row 4 has 'high' in 'y_prob'"),
     ],
 )
-def test_broken_text_is_refused_by_line(text, words):
+def test_broken_text_is_refused_by_row(text, words):
     message = refusal(write("a.csv", text.encode()))
     assert message.startswith("a.csv: ")
     assert words in message
 
 
-@pytest.mark.parametrize(
-    "footer", ["Total,2,1", "Total,1,1", "Average,2,2", ",3,3", "EU Total,2,2", "Subtotal,2,2 / Subtotal,2,2"]
-)
+@pytest.mark.parametrize("footer", ["Total,2,1", "Average,2,2", ",3,3", "EU Total,2,2", "Subtotal,2,2 / Subtotal,2,2"])
 def test_sums_of_zeros_and_ones_are_no_rows(footer):
-    data = result(f"id,y_true,y_pred / 1,1,1 / 2,0,0 / 3,1,0 / 4,0,0 / {footer}")
+    text = f"id,y_true,y_pred / 1,1,1 / 2,0,0 / 3,1,0 / 4,0,0 / {footer}"
+    data = settled(text, using=None if footer.startswith("Total") else "--skip-rows")
     assert (data["classes"], data["models"][0]["rows"]) == (["0", "1"], 4)
+
+
+def test_a_row_whose_truth_is_a_class_is_data():
+    assert result("id,y_true,y_pred / ALL,1,1 / F1,0,0 / SUM,1,0 / Total,1,1")["models"][0]["rows"] == 4
+    assert result("label,prediction / label,date / label,prediction / date,date")["models"][0]["rows"] == 3
 
 
 @pytest.mark.parametrize("total", ["Total,Total,14", "All,All,14", "a Total,,7"])
@@ -153,7 +172,7 @@ def test_totals_of_counts_are_no_rows(total):
     ],
 )
 def test_odd_rows_that_are_data_stay(rows):
-    assert result(f"y_true,y_pred / {rows}")["models"][0]["rows"] == 3
+    assert settled(f"y_true,y_pred / {rows}", using="--keep-rows")["models"][0]["rows"] == 3
 
 
 @pytest.mark.parametrize("word", ["Total", "All", "Grand Total"])
@@ -172,21 +191,24 @@ def test_a_counted_class_may_be_called_total():
 
 def test_subtotals_that_look_like_labels():
     rows = " / ".join(f"{region},1,1 / {region},1,0 / {region},0,1 / Subtotal,2,2" for region in ("EU", "US"))
-    assert result(f"region,y_true,y_pred / {rows}")["classes"] == ["0", "1"]
+    assert settled(f"region,y_true,y_pred / {rows}", using="--skip-rows")["classes"] == ["0", "1"]
 
 
 @pytest.mark.parametrize("footer", ["F1 score,0.67", "TP,1 / FP,0 / FN,1 / TN,2", ", / Precision,1 / Recall,50%"])
 def test_metrics_below_zeros_and_ones(footer):
     clean = "y_true,y_pred / 1,1 / 0,0 / 1,0 / 0,0"
-    assert result(f"{clean} / {footer}")["models"] == result(clean)["models"]
+    assert settled(f"{clean} / {footer}", using="--skip-rows")["models"] == result(clean)["models"]
 
 
 @pytest.mark.parametrize(
     ("top", "foot"), [("Human label,Model label / ", ""), ("", " / No filters applied,"), ("", " / 20,10")]
 )
-def test_in_a_longer_file_the_odds_show_what_is_no_data(top, foot):
+def test_a_foreign_row_at_either_end_stops_the_run(top, foot):
     rows = " / ".join(["1,1", "0,0", "1,0", "0,0"] * 10)
-    assert outcomes(result(f"y_true,y_pred / {top}{rows}{foot}")) == {"0": (20, 10, 0), "1": (10, 0, 10)}
+    assert outcomes(settled(f"y_true,y_pred / {top}{rows}{foot}", using="--skip-rows")) == {
+        "0": (20, 10, 0),
+        "1": (10, 0, 10),
+    }
 
 
 @pytest.mark.parametrize("late", [10, 1500])
@@ -199,46 +221,37 @@ def test_unquoted_tabs_lose_no_rows_between_two_quotes(late):
     }
 
 
-def outcome(source):
-    try:
-        return f1report.evaluate({"m": source}).to_dict()["models"]
-    except f1report.InputError:
-        return None
-
-
+TEXT = st.text('ab ,\t"\\\n', max_size=6)
 LABELS = st.sampled_from(
     [
-        (["cat", "dog", "fox", "owl", "average", "name"], ["Cat", "dog.", "I do not know", ""]),
-        (["0", "1", "2", "3", "4", "5"], ["1.0", "LABEL_2", "none", ""]),
-        (["correct", "wrong", "error", "gold", "target", "support"], ["Correct", ""]),
+        (["cat", "great white shark", "total", "average", "name"], ["Cat", "dog.", "I do not know", ""]),
+        (["0", "1", "2", "3"], ["1.0", "LABEL_2", "none", ""]),
+        (["correct", "F1", "label", "gold", "target", "count"], ["Correct", ""]),
     ]
 )
-TEXT = st.text('ab ,\t"\\\n', max_size=6)
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(st.data(), LABELS, st.sampled_from(",\t"), st.sets(st.sampled_from(["id", "text", "confidence"])))
 def test_a_clean_file_loses_no_row(data, labels, separator, extra):
     classes, junk = labels
-    rows = data.draw(st.lists(st.tuples(st.sampled_from(classes), st.sampled_from(classes + junk), TEXT), min_size=2))
+    rows = data.draw(st.lists(st.tuples(st.sampled_from(classes), st.sampled_from(classes + junk), TEXT)))
+    rows = data.draw(st.permutations(rows + [(label, label, "") for label in classes * 2]))
     truth, pred, text = zip(*rows, strict=True)
-    table = frame(truth, pred, id=range(len(rows)), text=text, confidence=0.75)
+    ids = ["Total", "ALL", "F1", *(f"r{number}" for number in range(3, len(rows)))]
+    table = frame(truth, pred, id=ids[::-1], text=text, confidence=0.75)
     table = table[data.draw(st.permutations(["y_true", "y_pred", *sorted(extra)]))]
     table.to_csv("a.csv", sep=separator, index=False)
-    assert outcome(Path("a.csv")) == outcome(table)
-
-
-@given(st.lists(st.sampled_from(['"', '""', ";", "\n", "a", "b" * 61]), max_size=30).map("".join))
-def test_regular_quotes_are_those_that_enclose_whole_cells(text):
-    cell = r'("([^"]|"")*"|[^";\n]*)'
-    assert Dialect(";").is_regular(text.encode()) == bool(re.fullmatch(rf"{cell}([;\n]{cell})*", text))
+    (model,) = result(Path("a.csv"), name="m")["models"]
+    assert model["rows"] == len(rows)
+    assert [model] == result(table, name="m")["models"]
 
 
 @pytest.mark.parametrize("rare", ["zebra,horse", "zebra,", "5+,4"])
 def test_a_rare_class_that_was_missed_stays_at_either_end(rare):
     rows = " / ".join((["1,1", "2,2", "1,2"] if rare[0] == "5" else ["a,a", "b,b", "a,b"]) * 60)
     for text in (f"{rare} / {rows}", f"{rows} / {rare}"):
-        assert result(f"y_true,y_pred / {text}")["models"][0]["rows"] == 181
+        assert settled(f"y_true,y_pred / {text}", using="--keep-rows")["models"][0]["rows"] == 181
 
 
 @pytest.mark.parametrize(

@@ -1,38 +1,49 @@
 """JSON in the shapes that pandas and people write, and JSON Lines."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
+from f1report import limits
 from f1report.errors import InputError
-from f1report.reading.cells import one_array
+from f1report.reading.cells import one_array, to_array
 from f1report.reading.files import File
-from f1report.reading.formats.grid import Expected
-from f1report.reading.formats.nested import chosen, flattened, from_records, to_array
-from f1report.reading.formats.text_rows import BLOCK
-from f1report.reading.table import Batch, Table, distinct_names, in_memory
-from f1report.reading.vocabulary import INDEX, squash
+from f1report.reading.formats.arrow import flattened
+from f1report.reading.names import INDEX, KNOWN, named
+from f1report.reading.preview import HEAD_ROWS, Batch, Preview, chosen, distinct_names, in_memory
+from f1report.reading.spelling import has_digit
 from f1report.text import listing, quoted
 
 
-def read_json(file: File, expected: Expected) -> Table:
+def read_json(file: File) -> Preview:
     with file.text() as stream:
-        first = stream.readline()
-        rest = stream.read(1 << 16)
+        pieces = [stream.readline(limits.ROW_LENGTH), stream.read(1 << 16)]
         # Spark and the datasets library write JSON Lines under the suffix .json.
-        if first.rstrip().endswith(("}", "]")) and rest.lstrip().startswith(("{", "[")):
+        if pieces[0].endswith(("}\n", "]\n")) and pieces[1].lstrip().startswith(("{", "[")):
             return read_json_lines(file)
-        text = first + rest + stream.read()
+        quotes = sum(map(_quotes, pieces))
+        while piece := stream.read(limits.ROW_LENGTH):
+            if quotes % 2 and '"' not in piece and len(piece) == limits.ROW_LENGTH:
+                raise file.too_long()
+            quotes += _quotes(piece)
+            pieces.append(piece)
+    return in_memory(file.name, flattened(_columns(_parsed(file, "".join(pieces), 1))))
+
+
+def _quotes(text: str) -> int:
+    """The number of quotes that open or close a string."""
+    return text.count('"') - text.replace("\\\\", "").count('\\"')
+
+
+def _parsed(file: File, text: str, first_line: int) -> Any:
     try:
-        data = json.loads(text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
-        raise _not_json(file, error.lineno, error) from error
-    return in_memory(file.name, flattened(_columns(data, expected)))
+        raise _not_json(file, first_line + error.lineno - 1, error) from error
 
 
 def _not_json(file: File, line: int, error: json.JSONDecodeError) -> InputError:
@@ -44,70 +55,74 @@ def _not_json(file: File, line: int, error: json.JSONDecodeError) -> InputError:
     return file.error(f"line {line:,} is not valid JSON ({error.msg}). {advice}.")
 
 
-def _columns(data: Any, expected: Expected) -> Batch:
+def _columns(data: Any) -> Batch:
     if isinstance(data, list):
-        return from_records(data)
+        return _from_records(data)
     if not isinstance(data, dict) or not data:
         raise ValueError("it holds neither records nor columns")
-    if {"columns", "data"} <= data.keys() and all(isinstance(part, list) for part in data.values()):
-        return _split(data)
     if data.keys() == {"name", "index", "data"}:  # a pandas Series
-        data = {INDEX: data["index"], "label": data["data"]}
-    lists = {name: value for name, value in data.items() if isinstance(value, list)}
-    records = [value for value in lists.values() if value and isinstance(value[0], dict)]
-    if len(records) == 1 and (len(lists) == 1 or len(set(map(len, lists.values()))) > 1):
-        return from_records(records[0])  # wrapped, as in {"predictions": [...]}
-    known = [name for name in data if squash(name) in expected.names]
+        return _from_lists({INDEX: data["index"], "label": data["data"]})
     if all(isinstance(value, dict) for value in data.values()):
-        return _nested_maps(data, bool(known), expected)
-    if lists and (known or not expected.headerless or len(data) < 3):
-        sizes = {len(lists[name]) for name in known if name in lists} or set(map(len, lists.values()))
-        if len(sizes) > 1:
-            raise ValueError(
-                f"its columns differ in length: {listing(f'{n} has {len(v):,}' for n, v in lists.items())}"
-            )
-        return {name: to_array(value) for name, value in lists.items() if len(value) in sizes}
-    if known:  # JSON Lines of one line
-        return from_records([data])
-    return {"id": to_array(list(data)), "label": to_array(list(data.values()))}
+        return _from_maps(data)
+    lists = {name: value for name, value in data.items() if isinstance(value, list)}
+    if {"columns", "data"} <= lists.keys():  # pandas' orient="split"
+        columns = dict(zip(distinct_names(map(str, data["columns"])), zip(*data["data"], strict=True), strict=True))
+        return _from_lists(({INDEX: data["index"]} if "index" in lists else {}) | columns)
+    known = named(lists, KNOWN)
+    records = [value for value in lists.values() if value and isinstance(value[0], dict)]
+    records = [value for value in records if named(value[0], KNOWN)] or records
+    if len(records) == 1 and len(known) < 2:  # beside other keys, as in {"model": "bert", "samples": [...]}
+        return _from_records(records[0])
+    if known:
+        sizes = {len(lists[name]) for name in known}
+        return _from_lists({name: value for name, value in lists.items() if len(value) in sizes})
+    if named(data, KNOWN):  # JSON Lines of one line
+        return _from_records([data])
+    if 0 < len(lists) < 3 or (lists and not all(map(has_digit, lists))):
+        return _from_lists(lists)
+    return _from_lists({"id": list(data), "label": list(data.values())})
 
 
-def _split(data: dict[str, list[Any]]) -> Batch:
-    """As pandas writes with orient="split"."""
-    names = distinct_names(map(str, data["columns"]))
-    if not all(isinstance(row, list) and len(row) == len(names) for row in data["data"]):
-        raise ValueError("its rows do not all match its columns")
-    columns = dict(zip(names, map(to_array, zip(*data["data"], strict=True)), strict=False))
-    return ({INDEX: to_array(data["index"])} if len(data.get("index", ())) == len(data["data"]) else {}) | columns
+def _from_lists(columns: dict[str, Any]) -> Batch:
+    if len(set(map(len, columns.values()))) > 1:
+        sizes = listing(f"{name} has {len(values):,}" for name, values in columns.items())
+        raise ValueError(f"its columns differ in length: {sizes}")
+    return dict(zip(distinct_names(columns), map(to_array, columns.values()), strict=True))
 
 
-def _nested_maps(data: dict[str, dict[str, Any]], named_outside: bool, expected: Expected) -> Batch:
-    """Column -> index -> value, as pandas writes by default, or index -> column -> value."""
+def _from_records(records: Sequence[Any]) -> Batch:
+    """Columns from objects. A record that is no object is a bare label, or a list of them."""
+    kinds = {isinstance(record, dict) for record in records}
+    if kinds == {False}:
+        return _from_lists({"label": records})
+    if False in kinds:
+        raise ValueError("some records are objects and some are not")
+    names = dict.fromkeys(name for record in records for name in record)
+    return _from_lists({name: [record.get(name) for record in records] for name in names})
+
+
+def _from_maps(data: dict[str, dict[str, Any]]) -> Batch:
+    """Columns from column -> index -> value, as pandas writes by default, or from index -> column -> value."""
     inner = next(iter(data.values()))
-    if not named_outside and (any(squash(name) in expected.names for name in inner) or len(data) > len(inner)):
-        return {INDEX: to_array(list(data))} | from_records(list(data.values()))
+    if not named(data, KNOWN) and (named(inner, KNOWN) or all(map(has_digit, data))):
+        return {INDEX: to_array(list(data))} | _from_records(list(data.values()))
     index = list(dict.fromkeys(key for column in data.values() for key in column))
-    return {INDEX: to_array(index)} | {name: to_array(list(map(column.get, index))) for name, column in data.items()}
+    return _from_lists({INDEX: index} | {name: list(map(column.get, index)) for name, column in data.items()})
 
 
-def read_json_lines(file: File) -> Table:
-    def batches(columns: Sequence[str] | None) -> Iterator[Callable[[], Batch]]:
-        with file.text() as stream:
-            line = 1
-            while text := stream.read(BLOCK) + stream.readline():
-                yield partial(_block, file, text, line, columns)
-                line += text.count("\n")
+def read_json_lines(file: File) -> Preview:
+    def blocks() -> Iterator[Batch]:
+        line = 1
+        for text in file.blocks():
+            yield flattened(_by_arrow(text.encode()) or _by_python(file, text, line))
+            line += text.count("\n")
 
-    return Table(file.name, next(batches(None), dict)(), batches)
-
-
-def _block(file: File, text: str, line: int, columns: Sequence[str] | None) -> Batch:
-    batch = flattened(_by_arrow(text.encode()) or _by_python(file, text, line))
-    return batch if columns is None else chosen(batch, columns)
+    head = {name: cells[:HEAD_ROWS] for name, cells in next(blocks(), {}).items()}
+    return Preview(file.name, head, lambda columns: (chosen(batch, columns) for batch in blocks()))
 
 
 def _by_arrow(block: bytes) -> Batch | None:
-    """None where Arrow gives up (mixed types, a broken line) or has rounded a long number."""
+    """The records of a block, or None where Arrow gives up (mixed types, a broken line) or rounds a long number."""
     if not block.lstrip().startswith(b"{"):
         return None
     try:
@@ -116,16 +131,11 @@ def _by_arrow(block: bytes) -> Batch | None:
         table.validate()
     except pa.ArrowException:
         return None
-    batch = {name: one_array(table[name]) for name in table.column_names}
+    batch = dict(zip(distinct_names(table.column_names), map(one_array, table.columns), strict=True))
     floats = (array for array in batch.values() if pa.types.is_floating(array.type))
     return None if any(pc.any(pc.greater(pc.abs(array), 2.0**53)).as_py() for array in floats) else batch
 
 
 def _by_python(file: File, text: str, first_line: int) -> Batch:
-    records = []
-    for number, line in enumerate(text.split("\n"), first_line):
-        try:
-            records += [json.loads(line)] if line.strip() else []
-        except json.JSONDecodeError as error:
-            raise _not_json(file, number, error) from error
-    return from_records(records)
+    lines = enumerate(text.split("\n"), first_line)
+    return _from_records([_parsed(file, line, number) for number, line in lines if line.strip()])

@@ -1,0 +1,224 @@
+"""The classes, which the truth defines, and the class that each answer stands for."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from f1report import limits
+from f1report.errors import InputError, choices
+from f1report.options import Options
+from f1report.reading.cells import GAPS, tidy_texts
+from f1report.reading.spelling import Matcher, as_code, canonical, folded, natural_order
+from f1report.text import listing, quoted
+
+Frequencies = Mapping[str, int]
+COMMON_GAPS = (*GAPS, "-100")
+_OTHER_GAP = re.compile(r"(?i)\(?(none|null|nil|nan|n\.?/?a\.?|blank|missing)\)?|[-–—.?]|\?+|#[A-Z/0]+[!?]|#NV")
+_PAIRS = (("1", "0"), ("1", "-1"), ("+1", "-1"), ("true", "false"), ("yes", "no"), ("positive", "negative"))
+_NEGATED = re.compile(r"(?i)(?:not|non|no)[ _-](.+)")
+_WRONG_COLUMN = "It is probably an id or free text; name the true labels with --truth."
+
+
+def missing_texts(options: Options) -> set[str]:
+    return {"", *map(canonical, tidy_texts(options.missing))}
+
+
+@dataclass(frozen=True)
+class Classes:
+    source: str  # the file that holds the truth
+    names: tuple[str, ...]
+    of_truth: dict[str, str]  # each spelling in the truth -> its class
+    index_names: dict[str, str]  # from --class-names
+    options: Options
+    conventional: int | None = None  # the class that a lone score is for, whatever --positive says
+    positive: int | None = None
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.names, match_case=self.options.ignore_case is False)
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        return {name: code for code, name in enumerate(self.names)}
+
+    def truth_code(self, text: str) -> int | None:
+        return self._codes.get(self.of_truth.get(text, ""))
+
+    def answer_coder(self, answers: Iterable[str]) -> Callable[[str], int | None]:
+        """A function from an answer to its code: None for no answer, and the one after the classes for any other."""
+        missing = missing_texts(self.options)
+        # Where the names are numbers too, a column holds names if it has one that is no index.
+        numeric_names = {name for name in self.index_names.values() if name.isdigit()} - set(self.index_names)
+        holds_names = bool(numeric_names) and any(canonical(text) in numeric_names for text in answers)
+
+        @cache
+        def code(text: str) -> int | None:
+            if canonical(text) in missing:
+                return None
+            found = self.matcher.find(text if holds_names else renamed(text, self.index_names))
+            return len(self.names) if found is None else found
+
+        return code
+
+    def column_code(self, text: str) -> int | None:
+        """The class that a score column is named after."""
+        return self.matcher.find_column(renamed(text, self.index_names)) if text else None
+
+    def require(self, text: str, option: str) -> int:
+        (text,) = tidy_texts([text])
+        for wanted in (text, renamed(text, self.index_names)):
+            if (code := self.matcher.find(wanted)) is not None:
+                return code
+        raise InputError(f"{option} names {quoted(text)}, which is no class. {choices(text, self.names, 'classes')}")
+
+    def possible_gaps(self) -> list[str]:
+        """The classes that are spelled like a gap, and that no option vouches for."""
+        if self.options.missing or self.options.order:
+            return []
+        negative = [name for name in self.names if name.startswith("-")]
+        found = [name for name in self.names if name in COMMON_GAPS]
+        if len(self.names) > 2 and "+" not in self.names:
+            found += filter(_OTHER_GAP.fullmatch, self.names)
+        if negative == ["-1"] and {"0", "1"} < set(self.names):  # for rows with no label, where classes count from 0
+            found.append("-1")
+        return [name for name in found if name not in (*self.index_names.values(), self.options.positive)]
+
+
+def renamed(text: str, index_names: Mapping[str, str]) -> str:
+    """The name that --class-names gives an index. Any other text is left as it is."""
+    return index_names.get(canonical(text), text)
+
+
+def define_classes(
+    source: str,
+    truth: Frequencies,
+    answers: Collection[str],
+    index_names: dict[str, str],
+    options: Options,
+    notes: list[str],
+    has_sets: bool = False,
+) -> Classes:
+    said = {canonical(renamed(text, index_names)) for text in answers} - missing_texts(options)
+    of_truth = _named(source, _plain(source, truth, options), index_names)
+    if options.order:
+        names = tuple(tidy_texts(renamed(label, index_names) for label in options.ordered_labels))
+        of_truth = _graded(of_truth, names)
+    else:
+        of_truth = _merged(source, of_truth, truth, said, options, notes)
+        found = set(of_truth.values())
+        _check_limits(source, found)
+        if len(found) == 1 and not has_sets:
+            found |= _partner(min(found), said, index_names, options)
+        names = tuple(sorted(found, key=natural_order))
+    classes = Classes(source, names, of_truth, index_names, options)
+    if has_sets and options.positive is not None:
+        raise InputError("--positive does not apply when a row has several labels: each is scored on its own.")
+    conventional = None if has_sets or options.order else _conventional(names, index_names)
+    positive = conventional if options.positive is None else classes.require(options.positive, "--positive")
+    return replace(classes, conventional=conventional, positive=positive)
+
+
+def _plain(source: str, truth: Iterable[str], options: Options) -> dict[str, str]:
+    """Each true label's plain form. 250.0 and 250.00 are one number, but two diagnoses."""
+    plain = {text: canonical(text) for text in truth}
+    decimals = defaultdict(list)
+    for text in plain:
+        if re.fullmatch(r"\d+\.0+", text):
+            decimals[plain[text]].append(text)
+    clash = next((same for same in decimals.values() if len(same) > 1), None)
+    if clash and options.ignore_case is None:
+        raise InputError(
+            f"{source}: the truth holds {listing(map(quoted, clash))}, which are one number but may be two codes. "
+            "Add --ignore-case if they are one class, or --match-case if every spelling is a class of its own."
+        )
+    return {text: text for text in plain} if clash and not options.ignore_case else plain
+
+
+def _named(source: str, labels: dict[str, str], index_names: dict[str, str]) -> dict[str, str]:
+    names = set(index_names.values())
+    if not names or set(labels.values()) <= names:
+        return labels
+    if unknown := sorted(filter(str.isdigit, set(labels.values()) - {*index_names, *names})):
+        known = listing(map(quoted, index_names))
+        raise InputError(f"{source}: the truth holds {unknown[0]}, but --class-names names only {known}.")
+    return {text: renamed(label, index_names) for text, label in labels.items()}
+
+
+def _graded(labels: dict[str, str], grades: Sequence[str]) -> dict[str, str]:
+    """The grade of each true label that has one."""
+    matcher = Matcher(grades)
+    return {text: grades[code] for text, label in labels.items() if (code := matcher.find(label)) is not None}
+
+
+def _merged(
+    source: str, labels: dict[str, str], truth: Frequencies, said: set[str], options: Options, notes: list[str]
+) -> dict[str, str]:
+    """The labels with the spellings of one class as its commonest spelling, unless case matters."""
+    counts: Counter[str] = Counter()
+    for text, label in labels.items():
+        counts[label] += truth[text]
+    are_booleans = all(label.casefold() in ("true", "false", "0", "1") for label in counts)
+    spellings = defaultdict(list)
+    for label in sorted(counts, key=lambda label: (are_booleans and not label.isdigit(), -counts[label], label)):
+        spellings[as_code(label) if are_booleans else folded(label)].append(label)
+    clashes = [same for same in spellings.values() if len(same) > 1 and not are_booleans]
+    if clashes and options.ignore_case:
+        example = listing(map(quoted, clashes[0]))
+        notes.append(f"Classes that differ only in case or punctuation were merged, such as {example}.")
+    elif clashes and (options.ignore_case is False or any(len(said.intersection(same)) > 1 for same in clashes)):
+        return labels
+    elif clashes:
+        raise InputError(
+            f"{source}: the truth holds {listing(map(quoted, clashes[0]))}, which differ only in case or punctuation. "
+            "Add --ignore-case if they are one class, or --match-case if they are not."
+        )
+    commonest = {label: same[0] for same in spellings.values() for label in same}
+    return {text: commonest[label] for text, label in labels.items()}
+
+
+def _check_limits(source: str, names: set[str]) -> None:
+    if not names:
+        raise InputError(f"{source}: no row has a true label.")
+    if len(names) > limits.CLASSES:
+        raise InputError(f"{source}: the truth has more classes than the limit of {limits.CLASSES:,}. {_WRONG_COLUMN}")
+    if (longest := max(map(len, names))) > limits.LABEL_LENGTH:
+        cause = f"a true label has {longest:,} characters, and the limit is {limits.LABEL_LENGTH}"
+        raise InputError(f"{source}: {cause}. {_WRONG_COLUMN}")
+
+
+def _partner(only: str, said: set[str], index_names: dict[str, str], options: Options) -> set[str]:
+    """The second class of a test set that holds just one, if anything tells it."""
+    own = Matcher([only])
+    others = sorted(text for text in said if text not in own)
+    positive = options.positive and canonical(renamed(tidy_texts([options.positive])[0], index_names))
+    if positive and positive not in own:
+        return {positive}
+    if len(index_names) == 2 and only in index_names.values():
+        return set(index_names.values())
+    recased = str.upper if only.isupper() else str.capitalize if only.istitle() else str.lower
+    usual = [recased(half) for pair in _PAIRS for half in pair]
+    for other in (*others, *usual, _NEGATED.sub(r"\1", only, count=1)):
+        if _positive_of(only, other):
+            return {other}
+    return {others[0] if len(others) == 1 else f"not {only}"} if positive else set()
+
+
+def _positive_of(one: str, other: str) -> str | None:
+    """The positive class of a pair in which everyone knows it."""
+    for yes, no in ((one, other), (other, one)):
+        negated = _NEGATED.fullmatch(no)
+        if (yes.casefold(), no.casefold()) in _PAIRS or (negated and negated[1].casefold() == yes.casefold()):
+            return yes
+    return None
+
+
+def _conventional(names: tuple[str, ...], index_names: dict[str, str]) -> int | None:
+    """The code of the usual positive class. Naming 0 and 1 with --class-names leaves it 1."""
+    if len(names) != 2:
+        return None
+    positive = _positive_of(*names)
+    if positive is None and {index_names.get("0"), index_names.get("1")} == set(names):
+        positive = index_names["1"]
+    return None if positive is None else names.index(positive)

@@ -1,1 +1,0 @@
-"""Which column plays which role, judged from names and the first rows."""

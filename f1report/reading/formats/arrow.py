@@ -1,0 +1,132 @@
+"""Formats that keep their types: Parquet, Arrow files and streams, NumPy arrays and frames."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from f1report.reading.cells import Array, to_array
+from f1report.reading.files import File
+from f1report.reading.names import INDEX
+from f1report.reading.preview import BATCH_ROWS, HEAD_ROWS, Batch, Preview, chosen, distinct_names, in_memory
+
+
+def read_parquet(file: File) -> Preview:
+    import pyarrow.parquet  # only here, since it slows every start
+
+    whole = pyarrow.parquet.ParquetFile(file.seekable(), pre_buffer=False)
+    names = whole.schema_arrow.names
+    first = next(whole.iter_batches(HEAD_ROWS), None)
+    # Text that repeats is stored as a dictionary, and is far quicker to read as one.
+    texts = [field.name for field in whole.schema_arrow if field.type in (pa.string(), pa.large_string())]
+
+    def read(positions: list[int]) -> Iterator[Any]:
+        wanted = [names[position] for position in positions]
+        repeating = [name for name in {*wanted} & {*texts} if first and 2 * len(first[name].unique()) < len(first)]
+        parquet = pyarrow.parquet.ParquetFile(file.seekable(), pre_buffer=False, read_dictionary=repeating)
+        yield from parquet.iter_batches(BATCH_ROWS, columns=wanted, use_threads=False)
+
+    return _preview(file, whole.schema_arrow, first, read)
+
+
+def read_ipc(file: File) -> Preview:
+    """An Arrow file, which Feather is, or an Arrow stream."""
+
+    def read(positions: list[int] | None) -> Iterator[Any]:
+        options = pa.ipc.IpcReadOptions(included_fields=positions)
+        if file.binary().read(6) == b"ARROW1":
+            reader = pa.ipc.open_file(file.seekable(), options=options)
+            return filter(len, map(reader.get_batch, range(reader.num_record_batches)))
+        return filter(len, pa.ipc.open_stream(file.seekable(), options=options))
+
+    first = next(read(None), None)
+    return _preview(file, first and first.schema, first, read)
+
+
+def _preview(file: File, schema: Any, first: Any, read: Callable[[list[int]], Iterable[Any]]) -> Preview:
+    """`first` is the first record batch, if any. `read` gives them all, for the columns at some positions."""
+    if first is None:
+        return in_memory(file.name, {})
+    first.validate(full=True)  # Arrow trusts a file's offsets, and a damaged one would crash the process
+    names = distinct_names(schema.names)
+    heads = [dict(_flat(name, cells[:HEAD_ROWS])) for name, cells in zip(names, first.columns, strict=True)]
+
+    def batches(columns: Sequence[str]) -> Iterator[Batch]:
+        positions = [position for position, head in enumerate(heads) if not head.keys().isdisjoint(columns)] or [0]
+        done = 0
+        for batch in read(positions):
+            batch.validate(full=True)
+            cells = flattened(dict(zip((names[position] for position in positions), batch.columns, strict=True)))
+            yield chosen(_range_index(schema, done, len(batch)) | cells, columns)
+            done += len(batch)
+
+    head = {name: cells for head in heads for name, cells in head.items()}
+    return Preview(file.name, _range_index(schema, 0, min(len(first), HEAD_ROWS)) | head, batches)
+
+
+def _range_index(schema: Any, first: int, rows: int) -> Batch:
+    """A stretch of pandas' index of consecutive numbers, which is stored in the metadata and not as a column."""
+    match (schema.pandas_metadata or {}).get("index_columns"):
+        case [{"kind": "range", "name": name, "start": int(start), "step": int(step)}]:
+            return {name if isinstance(name, str) else INDEX: pa.array(start + step * np.arange(first, first + rows))}
+    return {}
+
+
+def read_npy(file: File) -> Preview:
+    try:
+        array = np.lib.format.read_array(file.seekable(), allow_pickle=False)
+    except Exception as error:  # a damaged header fails in NumPy's parser in many ways
+        if "pickle" in str(error):
+            raise file.error("it holds pickled objects, which are never opened. Save labels.astype(str).") from error
+        raise ValueError(error) from error
+    array = array.astype(array.dtype.newbyteorder("="), copy=False)
+    if array.ndim not in (1, 2) or not array.size:
+        raise file.error(f"the array has the shape {array.shape}. It needs a label or a row of scores per example.")
+    if array.dtype.names:
+        return in_memory(file.name, {name: to_array(array[name]) for name in array.dtype.names})
+    values = to_array(array.ravel())
+    if len(values) == len(array):
+        return in_memory(file.name, {"label": values})
+    name = "scores" if array.dtype.kind == "f" else "labels"
+    return in_memory(file.name, {name: pa.FixedSizeListArray.from_arrays(values, array.shape[1])})
+
+
+def read_frame(name: str, frame: Any) -> Preview:
+    """A frame from pandas, with its index, or from any library that speaks Arrow."""
+    if isinstance(frame, pd.DataFrame):
+        levels = [level if isinstance(level, str) and level not in frame else INDEX for level in frame.index.names]
+        names = [*levels, *map(str, frame.columns)]
+        columns = [column for part in (frame.index.to_frame(index=False), frame) for _, column in part.items()]
+    else:
+        table = pa.table(frame)
+        names = table.column_names
+        columns = table.columns
+    return in_memory(name, flattened(dict(zip(distinct_names(names), map(to_array, columns), strict=True))))
+
+
+def flattened(batch: Batch) -> Batch:
+    """The same cells with a column for each field of an object, named as in `output.label`."""
+    return {name: cells for column in batch.items() for name, cells in _flat(*column)}
+
+
+def _flat(name: str, array: Array) -> Iterator[tuple[str, Array]]:
+    if not pa.types.is_struct(array.type):
+        yield name, array
+        return
+    fields = dict(zip((field.name for field in array.type), array.flatten(), strict=True))
+    if not {"type", "values"} <= fields.keys() <= {"type", "size", "indices", "values"}:
+        yield from flattened({f"{name}.{field}": cells for field, cells in fields.items()}).items()
+    elif "indices" in fields and fields["indices"].null_count < len(array):
+        yield name, to_array(list(map(_dense, array.to_pylist())))
+    else:
+        yield name, fields["values"]
+
+
+def _dense(vector: dict[str, Any] | None) -> Any:
+    """The values of a Spark vector, which may be sparse."""
+    if not vector or vector["indices"] is None:
+        return vector and vector["values"]
+    held = dict(zip(vector["indices"], vector["values"], strict=True))
+    return [held.get(index, 0.0) for index in range(vector["size"])]

@@ -1,0 +1,200 @@
+"""The header among rows of cells, as text files and workbooks have them, and the rows that --skip-rows names."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from f1report.errors import InputError
+from f1report.options import Options
+from f1report.reading import names
+from f1report.reading.entities import are_tags
+from f1report.reading.files import File
+from f1report.reading.names import normalised
+from f1report.reading.preview import Batch, distinct_names
+from f1report.reading.spelling import as_number, has_digit, is_fraction
+from f1report.text import listing, quoted
+
+Grid = list[list[str]]
+TITLE_ROWS = 40
+_FEW = 50  # rows, among which any label may occur just once
+_NEVER_LABELS = frozenset(("id", *names.TRUTH, *names.PREDICTION, *names.PROBABILITY)) - {"true", "gold", "expected"}
+
+
+class Header(NamedTuple):
+    columns: dict[str, int]  # name -> position
+    first_data: int  # the position of the first row below it
+    is_present: bool = True
+
+    @property
+    def width(self) -> int:
+        return max(self.columns.values()) + 1
+
+
+def width(row: list[str]) -> int:
+    """The number of cells, without empty ones at the end."""
+    size = len(row)
+    while size and not row[size - 1].strip():
+        size -= 1
+    return size
+
+
+def usual_width(grid: Grid) -> int:
+    return max(Counter(filter(None, map(width, grid))).most_common(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+
+
+def as_columns(rows: Grid, positions: dict[str, int]) -> Batch:
+    return {
+        name: pa.array([row[at] if at < len(row) else "" for row in rows], pa.string())
+        for name, at in positions.items()
+    }
+
+
+def skipped_rows(file: File, options: Options) -> list[range]:
+    """The numbers of the rows that --skip-rows names in this file."""
+    found = []
+    for given in options.skip_rows:
+        name, _, rows = given.rpartition(":")
+        span = re.fullmatch(r"(\d{1,15})(?:-(\d{1,15}))?", rows.strip())
+        if not span:
+            raise InputError(f"--skip-rows takes a row or a range, as in 2, 98-99 or old.csv:2, not {quoted(given)}.")
+        if name in ("", file.name, file.path.name):
+            found.append(range(int(span[1]), int(span[2] or span[1]) + 1))
+    return found
+
+
+def blanked(grid: Grid, skipped: list[range], first_row: int = 1) -> Grid:
+    """The rows with the skipped ones emptied, so that the others keep their numbers."""
+    if not skipped:
+        return grid
+    return [[] if any(number in rows for rows in skipped) else row for number, row in enumerate(grid, first_row)]
+
+
+def known_names(row: list[str], options: Options) -> set[str]:
+    """The cells of a row that are a role's name, or that an option names. Numbers may as well be labels."""
+    given = (options.truth, options.id, options.model, *options.pred, *options.score)
+    known = names.KNOWN | {normalised(name) for name in given if name and as_number(name) is None}
+    cells = {cell.strip() for cell in row if len(cell) < 100}
+    found = {normalised(cell) for cell in cells if normalised(cell) in known or _has_role_word(cell)}
+    return found - {"true"} if len(found) < 2 else found
+
+
+def _has_role_word(cell: str) -> bool:
+    return " " not in cell and names.parsed(cell).kind in ("truth", "prediction")
+
+
+def is_conll(grid: Grid) -> bool:
+    """Whether each line ends in a tag such as B-PER or O."""
+    last = [row[width(row) - 1].strip() for row in grid if width(row)]
+    return are_tags(last) and bool(re.match(r"O$|[BIESLU][-_]", last[0]))
+
+
+def find_header(grid: Grid, file: File, options: Options) -> Header:
+    """The first row with known names, else the first full row if it is a header, else numbers for the columns."""
+    usual = usual_width(grid)
+    full = [at for at, row in enumerate(grid) if width(row) >= usual]
+    first = next((at for at in full if not grid[at][0].startswith("# ")), full[0])
+    # Beside a truth file, --no-header may be meant for the other file.
+    if options.header is not False or options.has_truth_file:
+        at = _named_row(grid, first, options)
+        if at is not None:
+            return _header_at(grid, at)
+    rows = [[cell.strip() for cell in row[:usual]] for row in grid[first:] if width(row)]
+    if options.header or (options.header is None and _is_header(rows, file, options)):
+        return _header_at(grid, first)
+    has_title = any(map(width, grid[:first]))  # otherwise a blank first line may be a missing answer
+    columns = {str(at + 1): at for at in range(max(map(width, grid[first:])))}
+    return Header(columns, first if has_title else 0, is_present=False)
+
+
+def _named_row(grid: Grid, first_full: int, options: Options) -> int | None:
+    """The first row with two known names, or else one. A lone name that may be a label must stand first, and once."""
+    known = [known_names(row, options) for row in grid[:TITLE_ROWS]]
+    for at, found in enumerate(known):
+        if len(found) > 1 and (at <= first_full or found & _NEVER_LABELS):
+            return at
+    for at, found in enumerate(known):
+        if found & _NEVER_LABELS and width(grid[at]) + 1 >= width(grid[first_full]):
+            return at
+        if found and at == first_full:
+            below = (row for row in grid[at + 1 :] if row != grid[at] or len(row) == 1)
+            if not any(normalised(cell) in found for row in below for cell in row[:20]):
+                return at
+    return None
+
+
+def _is_header(rows: Grid, file: File, options: Options) -> bool:
+    """Whether the first row, which has no known name, is a header. The run stops where it could be either."""
+    first = rows[0]
+    below = [row for row in rows[1:] if len(row) == len(first) and (row != first or len(row) == 1)]
+    columns = [[row[at] for row in below if row[at]] for at in range(len(first))]
+    recurs = any(cell in column for cell, column in zip(first, columns, strict=True))
+    is_plain_text = file.suffix not in (".csv", ".tsv", ".xlsx")
+    is_among_letters = is_plain_text and all(len(cell) == 1 and cell.isalpha() for cell in (first[-1], *columns[-1]))
+    is_name = names.LABEL_WORD.fullmatch(first[-1]) and not is_among_letters
+    if is_conll(rows):
+        return False
+    words = [cell for cell in first if cell and as_number(cell) is None]
+    if not options.has_truth_file and (len({*words}) < len(words) or any({*words} & {*row} for row in rows[1:])):
+        raise _doubt(file, first)
+    if _stands_out(first, columns) or (is_name and not recurs):
+        return True
+    looks_like_data = recurs or any(as_number(cell) is not None for cell in first)
+    if not options.has_truth_file or not _may_be_bare(columns, options):
+        if not looks_like_data:
+            return True
+    elif not is_name and (is_plain_text or not _is_numbering(first)):
+        is_one_of_rare_labels = len(rows) < _FEW or 1 in Counter(columns[-1]).values()
+        if recurs or any(map(has_digit, first)) or (is_plain_text and len(first) == 1 and is_one_of_rare_labels):
+            return False
+    raise _doubt(file, first)
+
+
+def _may_be_bare(columns: Grid, options: Options) -> bool:
+    """Whether columns could be read with no names: a label, an id and a label, ranked labels, or scores."""
+    if len(columns) == 1 or options.top_k or all(map(has_digit, columns[-1])):
+        return True
+    return len(columns) == 2 and len(set(columns[0])) == len(columns[0])
+
+
+def _stands_out(first: list[str], columns: Grid) -> bool:
+    """Whether a row is unlike those below: a gap, text above numbers, or whole numbers above anything else."""
+    pairs = [(cell, column) for cell, column in zip(first, columns, strict=True) if column]
+    for cell, column in pairs:
+        if not has_digit(cell) and all(map(has_digit, column)):
+            return True
+        if as_number(cell) is None and all(as_number(below) is not None for below in column):
+            return True
+        if _is_numbering(first) and any(as_number(below) is None or is_fraction(below) for below in column):
+            return len(first) > 1 or cell not in column
+    are_classes = len(pairs) > 1 and all(cell.lstrip("-").isdigit() for cell in first)
+    return not first[0] or (are_classes and all(any(map(is_fraction, column)) for _, column in pairs))
+
+
+def _is_numbering(row: list[str]) -> bool:
+    """Whether a row is 0, 1, 2..., which pandas writes above columns that have no names."""
+    return row == list(map(str, range(len(row))))
+
+
+def _doubt(file: File, row: list[str]) -> InputError:
+    cells = listing((f"{number}: {quoted(cell, 30)}" for number, cell in enumerate(row, 1)), 8)
+    header = "the header that pandas gives columns with no name" if _is_numbering(row) else "a header"
+    return file.error(
+        f"the first row ({cells}) has no known column name, and may be data or {header}. If it is data, add "
+        "--no-header, which calls the columns 1, 2, 3... for --truth and --pred. If it is a header, add --header."
+    )
+
+
+def _header_at(grid: Grid, at: int) -> Header:
+    cells = grid[at]
+    rows = [row for row in grid[at + 1 :] if width(row)]
+    lengths = set(map(len, rows))
+    if cells[0] == "#" and lengths == {len(cells) - 1}:  # NumPy's savetxt
+        cells = cells[1:]
+    # R's write.table has no header cell over its row names.
+    overhangs = lengths == {len(cells) + 1} and usual_width(rows) > len(cells) > 1
+    if overhangs and len({row[0] for row in rows}) == len(rows):
+        cells = ["", *cells]
+    used = [p for p, cell in enumerate(cells) if cell.strip() or any(p < len(row) and row[p].strip() for row in rows)]
+    return Header(dict(zip(distinct_names(cells[p] for p in used), used, strict=True)), at + 1)

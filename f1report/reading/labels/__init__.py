@@ -1,1 +1,0 @@
-"""From the text of labels and the numbers of scores to classes and answers."""

@@ -1,0 +1,15 @@
+"""Tables that are not a row an example under named columns, each turned into one that is."""
+
+from f1report.options import Options
+from f1report.reading.layouts.bare import with_names
+from f1report.reading.layouts.matrix import as_counts
+from f1report.reading.layouts.transformers import with_plain_answers
+from f1report.reading.preview import Preview
+
+
+def plain_table(preview: Preview, options: Options, is_truth: bool) -> Preview:
+    if not preview.has_header:
+        return with_names(preview, options, is_truth)
+    if is_truth:
+        return preview
+    return as_counts(with_plain_answers(preview, options), options)

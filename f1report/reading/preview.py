@@ -1,0 +1,95 @@
+"""A file of any format, seen as named columns: its first rows at hand, and the rest to be read in batches."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pyarrow as pa
+
+from f1report.errors import InputError, choices
+from f1report.reading.cells import Array, is_list, tidy, tidy_texts
+from f1report.reading.names import INDEX, KNOWN, PART, normalised
+from f1report.text import quoted
+
+HEAD_ROWS = 1000
+BATCH_ROWS = 1 << 16
+Batch = dict[str, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """All that the search for roles may see."""
+
+    name: str  # as the user gave it, for messages
+    head: Batch
+    batches: Callable[[Sequence[str]], Iterator[Batch]]  # of the columns asked for
+    first_row: int | None = None  # in text and workbooks, the number that a spreadsheet shows beside the first data
+    has_header: bool = True
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return [column for column in self.head if column != PART]
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.name}: {message}")
+
+    def cells(self, column: str) -> list[str]:
+        """The text of a column's first cells. A few rows of a wide matrix are enough."""
+        cells = self.head[column][:HEAD_ROWS]
+        if is_list(cells) and len(cells.flatten()) > 100 * HEAD_ROWS:
+            cells = cells[:20]
+        return list(tidy(cells).to_pylist())
+
+    def sample(self, column: str) -> list[str]:
+        """A column's first cells, less the empty ones."""
+        return [cell for cell in self.cells(column) if cell]
+
+    def find(self, wanted: str | None) -> str | None:
+        """The column with this name, or else the only one with nearly this name."""
+        if not wanted or wanted in self.head:
+            return wanted or None
+        near = [column for column in self.columns if normalised(column) == normalised(wanted)]
+        return near[0] if len(near) == 1 else None
+
+    def require(self, wanted: str, option: str) -> str:
+        column = self.find(wanted)
+        if column is None:
+            known = choices(wanted, self.columns, "columns")
+            raise self.error(f"{option} names {quoted(wanted)}, which is no column. {known}")
+        return column
+
+
+def row_count(batch: Batch) -> int:
+    return len(next(iter(batch.values()), ()))
+
+
+def chosen(batch: Batch, columns: Iterable[str]) -> Batch:
+    """These columns of a batch. One that it lacks, as a batch of records may, is empty."""
+    return {column: batch[column] if column in batch else pa.nulls(row_count(batch)) for column in columns}
+
+
+def in_memory(name: str, columns: Batch) -> Preview:
+    def batches(wanted: Sequence[str]) -> Iterator[Batch]:
+        for start in range(0, row_count(columns), BATCH_ROWS):
+            yield {column: columns[column][start : start + BATCH_ROWS] for column in wanted}
+
+    return Preview(name, {column: cells[:HEAD_ROWS] for column, cells in columns.items()}, batches)
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Names for columns: a repeat gets a number, and a first column with no name is an index."""
+    seen: Counter[str] = Counter()
+    found = []
+    for position, name in enumerate(tidy_texts(names)):
+        if name in ("Unnamed: 0", "__index_level_0__", "...1") or (not name and position == 0):
+            name = INDEX
+        repeat = re.fullmatch(r"(.+)\.\d", name)  # as pandas numbers one
+        if repeat and repeat[1] in seen and normalised(repeat[1]) in KNOWN:
+            name = repeat[1]
+        name = name or f"(column {position + 1})"
+        seen[name] += 1
+        found.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return found

@@ -1,1 +1,0 @@
-"""Loading the columns in use, choosing rows and lining them up."""
