@@ -39,14 +39,14 @@ class Section(NamedTuple):
 def page(e: Evaluation) -> str:
     """The report, as one file that needs nothing else."""
     sections = _sections(e)
-    titles = {section.anchor: section.title for section in sections}
-    findings = []
-    for finding in worded_findings(e):
-        anchor = evidence_anchor(e, finding.section, finding.places)
-        findings.append(Linked(finding.sentence, anchor, f"See {titles[finding.section].lower()}"))
+    links = {section.anchor: f"See {section.title.partition(' and ')[0].lower()}" for section in sections}
+    findings = [
+        Linked(finding.sentence, evidence_anchor(e, finding.section, finding.places), links[finding.section])
+        for finding in worded_findings(e)
+    ]
     if len(findings) > 1:  # the first stands on the first screen
         sections.insert(0, Section("findings", "What to look at", [Findings(findings[1:])]))
-    top = first_screen(e, findings, titles)
+    top = first_screen(e, findings, links)
     templating.load("page/", "html")  # while the charts are being drawn
     return templating.fill("report.html.j2", top=top, sections=sections, palette=PALETTE)
 

@@ -37,7 +37,8 @@ class ChromiumTab:
     def __init__(self, browser):
         self._page = browser.new_page()
 
-    def open(self, path, width):
+    def open(self, path, width, media="null"):
+        self._page.emulate_media(media=media)
         self._page.set_viewport_size({"width": width, "height": HEIGHT})
         self._page.goto(path.absolute().as_uri())
 

@@ -14,6 +14,14 @@ from tests.render import browsers
 from tests.render.reports import LOOK_ALIKE, REPORTS
 
 every_report = pytest.mark.parametrize("name", REPORTS)
+each_browser = pytest.mark.parametrize("tab", ["chromium", "firefox"], indirect=True)
+# Firefox is slower to drive, so it gets the reports that strain the layout most.
+HARDEST = ("tickets", "twenty models", "long labels", "long positive label", "a class falls", "costs", "entities")
+in_both_browsers = pytest.mark.parametrize(
+    ("tab", "name"),
+    [*(("chromium", name) for name in REPORTS), *(("firefox", name) for name in HARDEST)],
+    indirect=["tab"],
+)
 PHONE = 390
 DESKTOP = 1280
 PAPER = 688  # A4 between its margins
@@ -52,7 +60,12 @@ FOLLOW_LINKS = """async places => {
 CHART_FAULTS = """() => [...document.querySelectorAll('svg')].flatMap(svg => {
     const frame = svg.getBoundingClientRect(), scale = frame.width / svg.viewBox.baseVal.width, faults = [];
     const texts = [...svg.querySelectorAll('text')].filter(text => getComputedStyle(text).opacity !== '0');
-    const boxes = texts.map(text => text.getBoundingClientRect());
+    // Firefox's own rectangles take in the pale outline around the letters.
+    const boxes = texts.map(text => {
+        const {x, y, width, height} = text.getBBox({stroke: false});
+        const [a, b] = [[x, y], [x + width, y + height]].map(at => new DOMPoint(...at).matrixTransform(text.getScreenCTM()));
+        return {left: Math.min(a.x, b.x), right: Math.max(a.x, b.x), top: Math.min(a.y, b.y), bottom: Math.max(a.y, b.y)};
+    });
     boxes.forEach((a, i) => {
         const words = texts[i].textContent;
         if (parseFloat(getComputedStyle(texts[i]).fontSize) * scale < 10) faults.push(`small: ${words}`);
@@ -74,13 +87,20 @@ def chromium():
         yield browser
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def tab(request, tmp_path_factory):
-    if request.param == "chromium":
-        yield browsers.ChromiumTab(request.getfixturevalue("chromium"))
-    else:
-        with browsers.firefox(tmp_path_factory.mktemp("profile")) as own:
-            yield own
+@pytest.fixture(scope="module")
+def chromium_tab(chromium):
+    return browsers.ChromiumTab(chromium)
+
+
+@pytest.fixture(scope="module")
+def firefox_tab(tmp_path_factory):
+    with browsers.firefox(tmp_path_factory.mktemp("profile")) as tab:
+        yield tab
+
+
+@pytest.fixture
+def tab(request):
+    return request.getfixturevalue(f"{request.param}_tab")
 
 
 @pytest.fixture
@@ -144,7 +164,7 @@ def test_a_lopsided_matrix_is_the_right_way_round(visit, tmp_path):
     assert colours[0] != colours[1]
 
 
-@every_report
+@in_both_browsers
 def test_nothing_is_cut_off_overlaps_or_scrolls_sideways(tab, saved, name):
     for width in (PHONE, DESKTOP):
         tab.open(saved(name), width)
@@ -154,7 +174,7 @@ def test_nothing_is_cut_off_overlaps_or_scrolls_sideways(tab, saved, name):
         assert tab.run(CHART_FAULTS) == []
 
 
-@every_report
+@in_both_browsers
 def test_every_link_from_the_first_screen_shows_what_it_names(tab, saved, name):
     tab.open(saved(name), PHONE)
     followed = tab.run(FOLLOW_LINKS, places(saved(name, ".json")))
@@ -162,6 +182,7 @@ def test_every_link_from_the_first_screen_shows_what_it_names(tab, saved, name):
     assert [link for link in followed if link["hidden"] or not link["arrived"]] == []
 
 
+@each_browser
 @pytest.mark.parametrize(("name", "place"), [("a class falls", "intent 61"), ("a segment falls", "store 37")])
 def test_what_fell_is_linked_to_and_comes_first(tab, saved, name, place):
     tab.open(saved(name), PHONE)
@@ -216,6 +237,7 @@ def test_the_dark_theme_reaches_every_chart_and_is_not_printed(visit, saved):
     assert page.evaluate(colours) == light
 
 
+@each_browser
 def test_a_link_opens_the_fold_that_it_leads_into(tab, saved):
     tab.open(saved("cat detector"), DESKTOP)
     visible = "id => document.getElementById(id).checkVisibility()"
@@ -225,6 +247,7 @@ def test_a_link_opens_the_fold_that_it_leads_into(tab, saved):
     assert not tab.run(visible, "m-kappa")
 
 
+@each_browser
 @pytest.mark.parametrize(
     ("name", "prefix", "count"), [("a class falls", "intent", 77), ("a segment falls", "store", 60), ("twenty models", "model", 20)]
 )
@@ -236,10 +259,9 @@ def test_a_print_holds_every_folded_row_and_explanation(tab, saved, name, prefix
 
 
 @every_report
-def test_no_table_is_wider_than_the_paper(visit, saved, name):
-    page = visit(saved(name), PAPER)
-    page.emulate_media(media="print")
-    assert page.evaluate(SCROLLING_TABLES, "table") == []
+def test_no_table_is_wider_than_the_paper(chromium_tab, saved, name):
+    chromium_tab.open(saved(name), PAPER, media="print")
+    assert chromium_tab.run(SCROLLING_TABLES, "table") == []
 
 
 def test_a_report_in_a_notebook_leaves_the_notebook_alone_and_speaks_without_its_frame(visit, tmp_path):

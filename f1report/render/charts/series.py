@@ -58,7 +58,7 @@ def class_history(e: Evaluation, trend: Trend, names: Sequence[str]) -> Figure:
     short = short_names(styles, 40)
     legend = [Key(short[name], style, line=True, dot=True) for name, style in styles.items()]
     spec = _over_time(trend.labels, tracks, e.metrics["f1"], trend.test_set_changes)
-    return draw(trend_words.classes_caption(e, list(styles)), spec, legend)
+    return draw(trend_words.classes_caption(e, trend, list(styles)), spec, legend)
 
 
 def _over_time(labels: Sequence[str], tracks: Sequence[_Track], metric: Metric, breaks: Sequence[int] = ()) -> Spec:

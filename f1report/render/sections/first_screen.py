@@ -1,6 +1,6 @@
 """The first screen: the decision, the main risk, the scores and the gates."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,15 +45,15 @@ class FirstScreen:
         return len(bare(self.verdict.headline)) > _LONG_HEADLINE
 
 
-def first_screen(e: Evaluation, findings: Sequence[Linked], sections: Collection[str]) -> FirstScreen:
-    """What stands above the contents. The first of the findings is the main risk."""
+def first_screen(e: Evaluation, findings: Sequence[Linked], links: Mapping[str, str]) -> FirstScreen:
+    """What stands above the contents. `findings` begins with the main risk, and `links` has words for each section."""
     worded = verdict(e)
-    facts = [Linked(fact.sentence, label=fact.label) for fact in worded.facts]
+    facts = [Linked(fact.sentence, fact.section, links[fact.section], fact.label) for fact in worded.facts]
     if findings:
         facts.insert(1, findings[0]._replace(label="Main risk", link="See why"))
     privacy = Linked("Before you pass it on, check", "examples", "the examples", HOLDS_ROWS)
     return FirstScreen(
-        privacy=privacy if "examples" in sections else None,
+        privacy=privacy if "examples" in links else None,
         title=cover.title(e),
         meta=cover.meta_line(e),
         about=cover.about(e),

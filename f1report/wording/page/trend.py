@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.trend import Series, Slide, Trend
 from f1report.text import capital, listing, plural, quoted
+from f1report.wording.figures import movement
 from f1report.wording.page.common import Caption, sentences
 from f1report.wording.vocabulary import Vocabulary
 
@@ -15,22 +16,19 @@ def about_classes(e: Evaluation, trend: Trend) -> str:
     sliding = list(trend.sliding_classes)
     if not sliding:
         return f"No {words.label.one} is sliding by more than chance explains."
-    return f"Sliding by more than chance explains: {listing(map(words.class_name, sliding))}."
+    return f"F1 is sliding by more than chance explains for {listing(map(words.class_name, sliding))}."
 
 
 def headline_caption(trend: Trend) -> Caption:
     series = trend.headline
-    values = [estimate.value for estimate in series.values if estimate.defined]
-    title = f"{capital(series.metric.title)} over {plural(len(trend.reports), 'report')}"
-    if len(values) > 1:
-        title += f": from {series.metric.show(values[0])} to {series.metric.show(values[-1])}"
+    title = f"{capital(series.metric.title)}{_from_and_to(series)} over {plural(len(trend.reports), 'report')}"
     how = "Each dot is the last model of one report, with its range. The oldest is on the left."
     return Caption(title, sentences(how, _test_sets(trend)))
 
 
-def classes_caption(e: Evaluation, names: Sequence[str]) -> Caption:
+def classes_caption(e: Evaluation, trend: Trend, names: Sequence[str]) -> Caption:
     words = Vocabulary(e)
-    title = f"F1 of {listing(map(words.class_name, names))}"
+    title = f"F1 of {words.class_name(names[0])}{_from_and_to(trend.classes[names[0]])}"
     how = f"These {words.label.many} most need a look. A slow slide can be real though no single step shows it."
     return Caption(title, how)
 
@@ -40,6 +38,11 @@ def slide(trend: Trend, series: Series, fall: Slide) -> str:
     metric = series.metric
     ends = f"{metric.show_change(fall.change.low)} to {metric.show_change(fall.change.high)}"
     return f"{ends}, since {quoted(trend.labels[fall.since], 16)}"
+
+
+def _from_and_to(series: Series) -> str:
+    values = [estimate.value for estimate in series.values if estimate.defined]
+    return f" {movement(series.metric, values[0], values[-1])}" if len(values) > 1 else ""
 
 
 def _test_sets(trend: Trend) -> str:
