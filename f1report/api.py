@@ -224,6 +224,14 @@ def _evaluation(inputs: Any, options: Options) -> "Evaluation":
 def _predictions(inputs: Any, options: Options) -> "Predictions":
     from f1report.reading import read
 
+    frames = [given for given in _members(inputs) if not isinstance(given, str | os.PathLike)]
+    if frames:
+        from f1report import lazy
+
+        if any(map(lazy.is_lazy, frames)):
+            if len(list(_members(inputs))) > 1:
+                raise InputError("Give one lazy frame with the models side by side, or collect each into a DataFrame.")
+            return lazy.read_lazy(frames[0], str(next(iter(inputs))) if isinstance(inputs, Mapping) else None, options)
     return read(inputs, options)
 
 

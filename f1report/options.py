@@ -144,10 +144,6 @@ class Options:
         return self.truth_file is not None
 
     @property
-    def lone_threshold(self) -> float | None:
-        return float(self.threshold[0].rpartition("=")[2]) if self.threshold else None
-
-    @property
     def where_columns(self) -> list[str]:
         return [condition.partition("=")[0].strip() for condition in self.where]
 

@@ -38,7 +38,14 @@ def test_the_commands_run(page):
     shutil.copytree(SAMPLES, "sample_data")
     features, labels = load_iris(return_X_y=True)
     model = DecisionTreeClassifier(max_depth=2).fit(features, labels)
-    scope = {"f1report": f1report, "pd": pd, "X": features, "y": labels, "model": model, "pred": model.predict(features)}
+    scope = {
+        "f1report": f1report,
+        "pd": pd,
+        "X": features,
+        "y": labels,
+        "model": model,
+        "pred": model.predict(features),
+    }
     for kind, name, content in re.findall(r"^```(\w+) ?(\S*)\n(.*?)\n```", read(page), re.DOTALL | re.MULTILINE):
         if name:
             write(name, f"{content}\n".encode())

@@ -1,0 +1,175 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from scipy import sparse
+from seqeval.metrics import f1_score as entity_f1
+from sklearn import metrics
+from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
+
+import f1report
+from tests.helpers import TICKETS
+
+RANDOM = np.random.default_rng(0)
+Y = RANDOM.integers(2, size=200)
+PRED = np.where(RANDOM.random(200) < 0.8, Y, 1 - Y)
+SCORE = np.clip(0.3 + 0.4 * Y + RANDOM.normal(0, 0.25, 200), 0.01, 0.99)
+
+
+class Tensor:
+    """What matters of a PyTorch tensor that tracks gradients."""
+
+    def __init__(self, values, tracking=True):
+        self.values = np.asarray(values)
+        self.shape = self.values.shape
+        self.tracking = tracking
+
+    def __iter__(self):
+        return iter(self.values)
+
+    def __array__(self, dtype=None, copy=None):
+        if self.tracking:
+            raise RuntimeError("Can't call numpy() on Tensor that requires grad.")
+        return self.values
+
+    def detach(self):
+        return Tensor(self.values, tracking=False)
+
+    def is_floating_point(self):
+        return False
+
+
+def flat(**keywords):
+    return f1report.evaluate(**keywords).flat()
+
+
+def shuffled_index(values):
+    return pd.Series(values, index=RANDOM.permutation(len(values)))
+
+
+@pytest.mark.parametrize(
+    "kind", [list, tuple, np.array, shuffled_index, pd.Categorical, pl.Series, pa.array, Tensor, lambda y: y[:, None]]
+)
+def test_any_array_is_matched_by_position(kind):
+    assert flat(y_true=kind(Y), y_pred=kind(PRED))["model/f1"] == pytest.approx(metrics.f1_score(Y, PRED))
+
+
+def test_arrays_give_what_the_files_give():
+    old, new = (pd.read_csv(path).sort_values("ticket_id") for path in TICKETS)
+    files = f1report.evaluate(TICKETS, by="channel", score="")
+    arrays = f1report.evaluate(
+        y_true=old.y_true, y_pred={"old": old.y_pred, "new": new.y_pred}, by={"channel": list(old.channel)}
+    )
+    for table in ("metrics", "by_class", "by_segment", "confusion", "comparisons"):
+        pd.testing.assert_frame_equal(getattr(arrays, table), getattr(files, table))
+
+
+@pytest.mark.parametrize("names", [["zebra", "ant", "moth"], [7, 3, 5], [0, 1, 2]])
+def test_scores_belong_to_the_classes_given(names):
+    features, codes = make_classification(300, n_informative=4, n_classes=3, random_state=0)
+    y = np.array(names)[codes]
+    model = LogisticRegression().fit(features, y)
+    probabilities = model.predict_proba(features)
+    found = flat(y_true=y, y_score=probabilities[:, ::-1], classes=model.classes_[::-1])
+    assert found["model/log_loss"] == pytest.approx(metrics.log_loss(y, probabilities))
+    assert found["model/accuracy"] == pytest.approx(model.score(features, y))
+    assert found == pytest.approx(flat(y_true=y, y_score=pd.DataFrame(probabilities, columns=model.classes_)))
+    assert found == pytest.approx(flat(y_true=y, y_score=probabilities.tolist(), classes=model.classes_))
+
+
+@pytest.mark.parametrize("keywords", [{"positive": "ant"}, {"classes": ["zebra", "ant"], "positive": "ant"}])
+def test_one_score_is_for_the_class_named(keywords):
+    found = flat(y_true=np.array(["zebra", "ant"])[Y], y_score=SCORE, **keywords)
+    assert found["model/roc_auc"] == pytest.approx(metrics.roc_auc_score(Y, SCORE))
+
+
+@pytest.mark.parametrize("score", [SCORE, 1 - SCORE, 0.5 + SCORE / 2, 20 * SCORE - 10])
+def test_a_score_is_never_reinterpreted(score):
+    assert flat(y_true=Y, y_score=score, threshold=0.6)["model/roc_auc"] == pytest.approx(
+        metrics.roc_auc_score(Y, score)
+    )
+
+
+def test_sample_weight():
+    weights = RANDOM.uniform(0.1, 5, len(Y))
+    expected = metrics.f1_score(Y, PRED, sample_weight=weights)
+    assert flat(y_true=Y, y_pred=PRED, sample_weight=weights)["model/f1"] == pytest.approx(expected)
+
+
+def test_groups_widen_the_interval():
+    y_true = np.repeat(Y[:20], 10)
+    y_pred = np.repeat(PRED[:20], 10)
+    alone, grouped = (
+        f1report.evaluate(y_true=y_true, y_pred=y_pred, group=group).metrics.set_index("metric").low["accuracy"]
+        for group in (None, np.repeat(range(20), 10))
+    )
+    assert grouped < alone - 0.05
+
+
+def test_a_list_of_arrays_is_runs():
+    runs = [np.where(RANDOM.random(200) < 0.8, Y, 1 - Y) for _ in range(3)]
+    report = f1report.evaluate(y_true=Y, y_pred={"old": runs, "new": PRED})
+    assert report.flat()["old/f1"] == pytest.approx(np.mean([metrics.f1_score(Y, run) for run in runs]))
+    assert len(report.to_dict()["models"][0]["runs"]) == 3
+
+
+@pytest.mark.parametrize("kind", [np.array, sparse.csr_matrix, lambda m: [set(np.flatnonzero(row)) for row in m]])
+def test_label_sets(kind):
+    y_true, y_pred = RANDOM.integers(2, size=(2, 50, 4))
+    expected = metrics.f1_score(y_true, y_pred, average="macro")
+    assert flat(y_true=kind(y_true), y_pred=kind(y_pred))["model/macro_f1"] == pytest.approx(expected)
+
+
+def test_one_hot_when_told():
+    found = flat(y_true=np.eye(2)[Y], y_score=np.c_[1 - SCORE, SCORE], multilabel=False)
+    assert found["model/roc_auc"] == pytest.approx(metrics.roc_auc_score(Y, SCORE))
+
+
+def test_lists_of_tags():
+    y_true = [["B-PER", "I-PER", "O"], ["O", "B-LOC"], ["B-LOC", "O", "B-PER"]]
+    y_pred = [["B-PER", "O", "O"], ["O", "B-LOC"], ["B-PER", "O", "B-PER"]]
+    assert flat(y_true=y_true, y_pred=y_pred)["model/micro_f1"] == pytest.approx(entity_f1(y_true, y_pred))
+
+
+def test_ranked_labels():
+    found = flat(y_true=list("abca"), y_pred=np.array([list("ab"), list("ab"), list("ab"), list("ca")]), top_k=2)
+    assert (found["model/accuracy"], found["model/top_2_accuracy"]) == (0.25, 0.75)
+
+
+def test_names_and_words_that_would_mean_something_in_a_file_are_data():
+    y_true = ["NA", "None", "y_true", "NA", "Total"]
+    y_pred = ["NA", "None", "y_pred", "None", "3"]
+    by = {name: [1, 1, 2, 2, 2] for name in ("count", "model", "seed", "fold", "sample_weight", "id", "score")}
+    report = f1report.evaluate(y_true=y_true, y_pred=y_pred, by=by)
+    assert (report.flat()["model/accuracy"], report.to_dict()["models"][0]["rows"]) == (0.4, 5)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "words"),
+    [
+        ({"y_pred": PRED[1:]}, "199 rows and y_true has 200"),
+        ({}, "y_pred, y_score or both"),
+        ({"y_pred": "pred"}, "not str"),
+        ({"y_pred": SCORE}, "y_score"),
+        ({"y_pred": np.c_[SCORE, SCORE]}, "y_score"),
+        ({"y_pred": np.zeros((200, 2, 2))}, "a row for each example"),
+        ({"y_pred": {}}, "at least one model"),
+        ({"y_pred": {"a": PRED}, "y_score": {"b": SCORE}}, "different models"),
+        ({"y_pred": [PRED, PRED], "y_score": SCORE}, "2 runs"),
+        ({"y_pred": PRED, "by": "region"}, "dict of arrays"),
+        ({"y_pred": PRED, "by": {"y_pred": Y}}, "is taken"),
+        ({"y_pred": PRED, "truth": "label"}, "no effect"),
+        ({"y_pred": PRED, "classes": ["cat", "dog"]}, "class_names"),
+        ({"y_pred": PRED, "inputs": TICKETS}, "files or frames"),
+        ({"y_score": ["high"] * 200}, "numbers"),
+        ({"y_score": np.c_[SCORE, SCORE], "classes": [0, 1, 2]}, "2 columns"),
+        ({"y_score": SCORE, "classes": [0, 1], "positive": 0}, "could be for"),
+        ({"y_true": Y + 1, "y_score": np.c_[1 - SCORE, SCORE]}, "classes=model.classes_"),
+    ],
+)
+def test_what_would_need_a_guess_stops(keywords, words):
+    with pytest.raises(f1report.InputError) as caught:
+        f1report.evaluate(**{"y_true": Y} | keywords)
+    assert words in str(caught.value)
