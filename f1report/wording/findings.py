@@ -143,7 +143,9 @@ def _sliding(finding: facts.Sliding, e: Evaluation) -> str:
     subject = capital(Vocabulary(e).class_name(finding.label))
     sentence = f"{subject} is slowly getting worse: its {slide(e, finding.series)}."
     if finding.others:
-        sentence += f" So {agree(finding.others, 'is', 'are')} {plural(finding.others, 'other')}."
+        sentence += (
+            f" So {agree(finding.others, 'is', 'are')} {plural(finding.others, 'other ' + Vocabulary(e).label.one)}."
+        )
     return sentence
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from f1report.analysis.comparison import Change
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.gates import Gate, Measurement, NotWorseGate, RuleGate
 from f1report.analysis.rules import EXACT_TO, Rule
@@ -54,12 +55,13 @@ def gate_detail(e: Evaluation, gate: Gate) -> str:
     if gate.passed:
         return _rule_met(e, gate) if isinstance(gate, RuleGate) else _not_worse(e, gate)
     if isinstance(gate, RuleGate):
-        failures = [_shortfall(e, gate.rule, failure) for failure in gate.failures]
+        clauses = [_shortfall(e, gate.rule, failure) for failure in gate.failures[:_FAILURES_LISTED]]
     else:
-        failures = list(_ways_worse(e, gate))
-    sentences = [f"{capital(failure)}." for failure in failures[:_FAILURES_LISTED]]
-    if len(failures) > _FAILURES_LISTED:
-        sentences.append(f"It fails in {plural(len(failures) - _FAILURES_LISTED, 'more place')}.")
+        clauses = [*_unusable(e, gate), *(_fall(e, change) for change in gate.failures[:_FAILURES_LISTED])]
+    sentences = [f"{capital(clause)}." for clause in clauses]
+    unlisted = len(gate.failures) - _FAILURES_LISTED
+    if unlisted > 0:
+        sentences.append(f"It fails in {plural(unlisted, 'more place')}.")
     if isinstance(gate, RuleGate) and gate.baseline_worst is not None:
         misses = _by_how_much(e, gate.rule, gate.baseline_worst)
         sentences.append(f"{Vocabulary(e).model(e.baseline)} would fail too, {misses}.")
@@ -77,7 +79,7 @@ def failure(e: Evaluation, gate: Gate) -> str:
         if worst.test.metric.key == "cost":
             return f"{fails} by costing {size} more per 1,000 {Vocabulary(e).row.many} {changed_at(e, worst)}"
         return f"{fails} by being {size} worse {changed_at(e, worst)}"
-    return f"{fails}, as {next(_ways_worse(e, gate))}"
+    return f"{fails}, as {next(_unusable(e, gate))}"
 
 
 def neither_meets(e: Evaluation, gate: RuleGate) -> str:
@@ -135,15 +137,17 @@ def _rule_met(e: Evaluation, gate: RuleGate) -> str:
     return f"The {'lowest' if gate.rule.direction > 0 else 'highest'} is {value},{_where(e, nearest)}."
 
 
-def _ways_worse(e: Evaluation, gate: NotWorseGate) -> Iterator[str]:
+def _unusable(e: Evaluation, gate: NotWorseGate) -> Iterator[str]:
     if gate.undefined:
         yield f"its {named(e.headline)} is undefined ({e.headline.undefined})"
     if gate.lost_skill:
         yield f"it {unfit(e, e.by_name[gate.model])}"
     if gate.misses_target:
         yield f"it {missed_target(e)}"
-    for change in gate.failures:
-        yield f"worse {changed_at(e, change)}: {moved(e, change)}, by {spoken_gap(e, change.test.metric, change.size)}"
+
+
+def _fall(e: Evaluation, change: Change) -> str:
+    return f"worse {changed_at(e, change)}: {moved(e, change)}, by {spoken_gap(e, change.test.metric, change.size)}"
 
 
 def _not_worse(e: Evaluation, gate: NotWorseGate) -> str:

@@ -14,16 +14,16 @@ def notes(e: Evaluation) -> list[str]:
 
 def _decided_from_scores(e: Evaluation) -> Iterator[str]:
     words = Vocabulary(e)
-    models_by_rule = defaultdict(list)
+    by_highest = [words.model(model.name) for model in e.models if model.decided_by == "highest_score"]
+    if by_highest:
+        yield f"For {listing(by_highest, 3)}, the answer is the {words.label.one} with the highest score."
+    models_by_threshold = defaultdict(list)
     for model in e.models:
-        if model.decided_by == "highest_score":
-            models_by_rule[f"the answer is the {words.label.one} with the highest score"].append(model.name)
-        elif model.decided_by == "threshold" and model.applied_threshold is not None:
-            models_by_rule[f"answers come from a threshold of {model.applied_threshold:g} on the score"].append(
-                model.name
-            )
-    for rule, names in models_by_rule.items():
-        yield f"For {listing(map(words.model, names), 3)}, {rule}."
+        if model.decided_by == "threshold" and model.applied_threshold is not None:
+            models_by_threshold[model.applied_threshold].append(words.model(model.name))
+    cuts = [f"{threshold:g} for {listing(names, 3)}" for threshold, names in models_by_threshold.items()]
+    if cuts:
+        yield f"Answers come from a threshold on the score: {listing(cuts, 6)}."
 
 
 def _weights(e: Evaluation) -> Iterator[str]:

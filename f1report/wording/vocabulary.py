@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from f1report import text
 from f1report.analysis.evaluation import Evaluation
@@ -99,4 +99,9 @@ def _distinct(name: str, among: Collection[str]) -> str:
     """The name, or a short form of it that none of the others has."""
     if len(name) <= text.LONGEST_NAME:
         return name
-    return text.shortened([*among, name], text.LONGEST_NAME)[name]
+    return _short_forms(tuple(among)).get(name, name)
+
+
+@lru_cache(maxsize=8)
+def _short_forms(names: tuple[str, ...]) -> dict[str, str]:
+    return text.shortened(names, text.LONGEST_NAME)

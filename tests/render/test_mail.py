@@ -3,7 +3,8 @@ import email.policy
 
 import pytest
 
-from tests.helpers import AWKWARD, TICKETS, Page, refusal, rendered
+from tests.helpers import AWKWARD, TICKETS, Page, refusal, rendered, simulated
+from tests.render import browsers
 
 
 def parsed(text):
@@ -12,11 +13,14 @@ def parsed(text):
 
 def test_a_draft_that_is_ready_to_send():
     mail = parsed(rendered(".eml", TICKETS, to=["team@example.com", "Équipe <qa@example.com>"], fail_if_worse=True))
-    assert mail["Subject"] == "[Gate failed] Model comparison: new is better than old overall, but worse on refunds"
+    assert mail["Subject"] == (
+        "[Gate failed] Model comparison: Keep old, because new fails the gate --fail-if-worse "
+        "by being 13.7 points worse on refunds"
+    )
     assert mail["To"] == "team@example.com, Équipe <qa@example.com>"
     assert (mail["X-Unsent"], mail["Date"], mail["Message-ID"]) == ("1", None, None)
     text, html = (mail.get_body((kind,)).get_content() for kind in ("plain", "html"))
-    for words in ("84.8%", "more than chance explains", "avoiding false alarms", "--fail-if-worse"):
+    for words in ("84.8%", "75.5%", "more than chance explains", "avoiding false alarms", "--fail-if-worse"):
         assert words in text
         assert words in Page(html).text
     (chart,) = (part for part in mail.walk() if part.get_content_type() == "image/png")
@@ -33,7 +37,7 @@ def test_the_body_stays_within_what_gmail_and_outlook_show(saved, name):
     raw = saved(name, ".eml").read_bytes()
     mail = parsed(raw.decode("ascii"))
     html = mail.get_body(("html",)).get_content()
-    assert not {"svg", "details", "script", "style"} & set(Page(html).tags)
+    assert not {"svg", "details", "script", "style", "bdi"} & set(Page(html).tags)
     assert len(html.encode()) < 50_000
     assert max(map(len, raw.split(b"\r\n"))) < 999
     assert not [defect for part in mail.walk() for defect in part.defects]
@@ -50,3 +54,40 @@ def test_a_title_cannot_add_a_header(title):
 @pytest.mark.parametrize("address", ["team", "a@example.com\nBcc: b@example.com", "a@", "<", ""])
 def test_a_bad_address_is_refused(address):
     assert "--to" in refusal(*TICKETS, to=address)
+
+
+@pytest.mark.parametrize(
+    ("attach", "files"),
+    [
+        ([], ["report.html"]),
+        (["pdf"], ["brief.pdf"]),
+        (["html", "pdf"], ["brief.pdf", "report.html"]),
+        (["none"], []),
+    ],
+)
+def test_it_carries_and_names_only_what_was_asked_for(attach, files):
+    mail = parsed(rendered(".eml", TICKETS[0], attach=attach, examples=2))
+    assert [part.get_filename() for part in mail.iter_attachments()] == files
+    for kind in ("plain", "html"):
+        body = mail.get_body((kind,)).get_content()
+        assert [name for name in ("brief.pdf", "report.html") if name in body] == files
+        assert ("row-level data" in body) == ("report.html" in files)
+
+
+def test_the_related_part_names_its_type_and_names_are_bold():
+    mail = parsed(rendered(".eml", TICKETS))
+    (related,) = (part for part in mail.walk() if part.get_content_type() == "multipart/related")
+    assert related.get_param("type") == "text/html"
+    assert "<b>refunds</b>" in mail.get_body(("html",)).get_content()
+
+
+def test_on_a_phone_a_failed_gate_is_at_the_top_and_long_names_do_not_widen_it():
+    labels = [f"{'W' * 90}{n}" for n in range(4)]
+    models = dict(zip(labels, simulated(labels, 400, (0.6, 0.7, 0.8, 0.9)).values(), strict=True))
+    options = {"require": "f1[*]>=0.99", "title": labels[0], "about": "Routes mail. " * 100, "attach": "none"}
+    html = parsed(rendered(".eml", models, **options)).get_body(("html",)).get_content()
+    with browsers.chromium() as browser:
+        page = browser.new_page(viewport={"width": 390, "height": 800})
+        page.set_content(html)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.get_by_text("3 of 3 gates failed").bounding_box()["y"] < 280
