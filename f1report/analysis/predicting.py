@@ -12,7 +12,7 @@ from f1report.analysis.targets import ChosenCut, choose_cut
 from f1report.analysis.threshold_curve import DEFAULT_THRESHOLD, ThresholdCurve
 from f1report.array_types import Flags, Floats, Ints
 from f1report.errors import InputError, choices
-from f1report.predictions import Model, Scores
+from f1report.predictions import Model, Rows, Scores
 from f1report.tasks import LabelSets, Task
 from f1report.text import plural, quoted
 
@@ -25,6 +25,11 @@ class Decided:
     by: Literal["file", "threshold", "highest_score"] = "file"
     threshold: float | None = None
     chosen: ChosenCut | None = None
+
+    def take(self, order: Ints, rows: Rows) -> "Decided":
+        """The same with its rows in another order."""
+        chosen = self.chosen and replace(self.chosen, surplus=self.chosen.surplus[order])
+        return replace(self, model=self.model.take(order, rows), chosen=chosen)
 
 
 def thresholds_by_model(given: Sequence[str], names: Sequence[str]) -> dict[str, float]:

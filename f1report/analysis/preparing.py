@@ -21,12 +21,12 @@ def prepare(
     task = predictions.task
     test_sets: list[list[Decided]] = []
     for rows in dict.fromkeys(model.rows for model in predictions.models):
-        sharing = _with_tidy_weights([model for model in predictions.models if model.rows is rows])
-        test_sets.append([])
-        for model in in_fixed_order(sharing):
+        sharing = []
+        for model in _with_tidy_weights([model for model in predictions.models if model.rows is rows]):
             task, decided = decide_answers(task, model, thresholds.get(model.name), objective.target)
             _check_top_k(task, objective, decided.model)
-            test_sets[-1].append(decided)
+            sharing.append(decided)
+        test_sets.append(in_fixed_order(sharing))
 
     recipes: dict[str, list[Run]] = {model.name: [] for model in predictions.models}
     for run in (run for decided in test_sets for run in measure(task, objective, decided)):

@@ -8,30 +8,34 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from f1report.analysis.predicting import Decided
 from f1report.predictions import Model
 
 
-def in_fixed_order(models: Sequence[Model]) -> list[Model]:
+def in_fixed_order(sharing: Sequence[Decided]) -> list[Decided]:
     """The models, which share a test set, with their rows sorted by a hash of all that is known of each."""
+    models = [decided.model for decided in sharing]
     if models[0].rows.weights is None and all(model.scores is None for model in models):
-        return list(models)
+        return list(sharing)
     digest = np.zeros(len(models[0].rows.y_true), np.uint64)
     for column in _columns(models):
-        digest = pd.util.hash_array(digest ^ column.astype(np.float64, copy=False).view(np.uint64))
+        # Fibonacci hashing, in place: pandas' hash_array would copy every column several times.
+        digest ^= column.astype(np.float64, copy=False).view(np.uint64)
+        digest *= np.uint64(0x9E3779B97F4A7C15)
+        digest ^= digest >> np.uint64(29)
     order = np.argsort(digest)
     rows = models[0].rows.take(order)
-    return [model.take(order, rows) for model in models]
+    return [decided.take(order, rows) for decided in sharing]
 
 
 def _columns(models: Sequence[Model]) -> Iterator[NDArray[Any]]:
     rows = models[0].rows
     columns: list[NDArray[Any] | None] = [rows.y_true, rows.counts, rows.weights, rows.groups]
     columns += [segment.codes for segment in rows.segments.values()]
-    for model in sorted(models, key=lambda model: (model.name, model.run or "")):
-        columns += [model.predicted, None if model.folds is None else model.folds.codes]
+    for model in models:
+        columns += [model.y_pred, None if model.folds is None else model.folds.codes]
         if model.scores is not None:
             columns += [model.scores.confidence, *(() if model.scores.rank is None else model.scores.rank)]
     return (column for column in columns if column is not None)

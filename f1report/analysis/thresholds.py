@@ -95,13 +95,8 @@ class _Search:
         return self._sums(np.arange(len(self.curve.rank)), self.model.rows.mass)
 
     def best_cut(self, sums: Floats) -> int:
-        # No cut is best that could find more, or flag fewer wrongly, for nothing.
-        found, false_alarms = sums[:2]
-        just_found = np.append(True, np.diff(found) > 0)
-        next_errs = np.append(np.diff(false_alarms) > 0, True)
-        cuts = np.flatnonzero(just_found & next_errs)
-        if not len(cuts):
-            return self.curve.last_cut
+        # No cut is best that flags more without finding more.
+        cuts = np.flatnonzero(np.append(True, np.diff(sums[0]) > 0))
         values = self.metric.sign * self._values(self.metric, sums[:, cuts], sums[:2, -1])
         return int(cuts[np.nan_to_num(values, nan=-np.inf).argmax()])
 

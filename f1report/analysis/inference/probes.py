@@ -31,7 +31,10 @@ class Probes:
         segment = self.tally.slot_segment
         hits = []
         misses = []
-        for table in (self._find, self._worst_miss, self._false_alarm):
+        tables = [self._find, self._worst_miss, self._false_alarm]
+        if metric.in_a_class is not None:  # it pools the classes, so one wrong row is a miss and a false alarm to it
+            tables.append(self._mistake)
+        for table in tables:
             after = metric.compute(table)
             assert isinstance(after, Share)
             hits.append(after.hits - whole.hits[segment])
@@ -75,7 +78,7 @@ class Probes:
     def _mistake(self) -> Counts:
         """A miss and a false alarm at once. For grades, the answer is two steps off, which the simulation calls for."""
         label = self.tally.slot_label
-        false_alarm = self._other * (self._own > 0)
+        false_alarm = np.maximum(self._own, self._other) * (self._own > 0)
         two_off = np.where(label >= 2, label - 2, np.minimum(label + 2, self.tally.task.invalid))
         return self._with(np.array([np.zeros_like(self._own), false_alarm, self._own]), two_off, right=False)
 
