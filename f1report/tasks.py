@@ -73,11 +73,6 @@ class Task:
     excluded: frozenset[int] = frozenset()
     kind: Kind = CLASSES
     sets: LabelSets | None = None  # for the kinds without one label a row
-    beta: float | None = None
-
-    @property
-    def multilabel(self) -> bool:
-        return self.sets is not None
 
     @property
     def name(self) -> str:

@@ -14,6 +14,7 @@ from f1report.metrics.definition import Metric, Terms
 
 FEW_EXAMPLES = 10  # a class with fewer is marked as too small to judge
 SMALL_SEGMENT = 30
+_TELLING_MISSES = 5  # a model with a recall of 50% misses this many in a row 3% of the time
 
 Outcome = Literal["better", "worse", "unclear"]
 # With "too_few_rows" and "one_class", skill cannot be judged and the model is treated as if it had it.
@@ -75,6 +76,11 @@ class ClassResult(NamedTuple):
     @property
     def too_few(self) -> bool:
         return self.examples < FEW_EXAMPLES
+
+    @property
+    def never_found(self) -> bool:
+        """Whether it was missed too often for that to be bad luck."""
+        return self.tp == 0 and self.examples >= _TELLING_MISSES
 
 
 @dataclass(frozen=True)

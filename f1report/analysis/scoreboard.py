@@ -11,8 +11,6 @@ from f1report.analysis.results import ClassResult, Estimate, ModelResult, Result
 from f1report.metrics.definition import LabelMetric, Metric
 from f1report.tasks import Task
 
-_TELLING_MISSES = 5  # a model with a recall of 50% misses this many in a row 3% of the time
-
 
 @dataclass(frozen=True)
 class Scoreboard:
@@ -81,7 +79,6 @@ def weakest_first(task: Task, result: Result) -> list[ClassResult]:
     present = (c for c in result.classes.values() if c.support and c.name not in excluded)
 
     def rank(c: ClassResult) -> tuple[bool, float, float]:
-        never_found = c.tp == 0 and c.examples >= _TELLING_MISSES
-        return c.too_few and not never_found, c.metrics["f1"].value, -c.support
+        return c.too_few and not c.never_found, c.metrics["f1"].value, -c.support
 
     return sorted(present, key=rank)

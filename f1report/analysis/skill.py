@@ -32,7 +32,10 @@ def skill_of(runs: Sequence[Run], result: Result) -> Skill:
         return "chance" if _is_chance(result.metrics["roc_auc"], *_ROC_AUC) else "skilled"
     if all(_is_constant(run) for run in runs):
         return "constant"
-    if task.kind.one_label:
+    # Among many classes, a positive one says what the job is, so it is judged against the rest.
+    if task.positive is not None and len(classes) > 2 and classes[task.positive].support:
+        classes = [classes[task.positive]]
+    elif task.kind.one_label:
         return "chance" if _is_chance(result.metrics["mcc"], *_MCC) else "skilled"
     z = critical_z(len(classes))
     return "skilled" if any(_label_has_skill(c, result.rows, z) for c in classes) else "chance"

@@ -200,3 +200,8 @@ def test_an_advised_candidate_is_sound_in_whatever_order_they_come(contest, orde
         assert mcc["low"] > 0 or mcc["high"] >= 0.1
     else:
         assert advised == ("a" if outcome == "keep" else None)
+
+
+def test_among_many_classes_the_positive_one_decides_skill():
+    table = counted(("a", "a", 200), ("b", "b", 200), ("c", "a", 100))
+    assert [result(table, positive=label)["decision"]["outcome"] for label in "ac"] == ["single", "none"]
