@@ -14,7 +14,8 @@
 
 // A name without spaces must still be able to wrap.
 #let breakable(words) = {
-  show regex("[\\p{Latin}\\p{Greek}\\p{Cyrillic}\\d_.=]{24,}"): long => long.text.clusters().chunks(8).map(part => box(part.join())).join()
+  let in-pieces(long) = long.text.clusters().chunks(8).map(piece => box(piece.join())).join()
+  show regex("[\\p{Latin}\\p{Greek}\\p{Cyrillic}[[:punct:]]\\d]{30,}"): in-pieces
   words
 }
 #let say(runs) = for run in runs {
@@ -59,7 +60,7 @@
   )
   par(say(marks.sentence))
   pdf.artifact(grid(columns: 20, gutter: 0.3em, ..range(100).map(i => mark(i < marks.filled))))
-  small[#box(mark(true)) #marks.keys.at(0) #h(1em) #box(mark(false)) #marks.keys.at(1)]
+  small[#box(mark(true)) #say(marks.keys.at(0)) #h(1em) #box(mark(false)) #say(marks.keys.at(1))]
 }
 
 #one-page({
@@ -91,7 +92,8 @@
     let chart = image.with(bytes(sys.inputs.chart), alt: data.chart_text)
     let tall = measure(chart(width: 30em)).height > 19em.to-absolute()
     let drawn = if tall { chart(height: 19em) } else { chart(width: 30em) }
-    block(above: 1.6em, grid(columns: (auto, 1fr), gutter: 1.5em, align: horizon, drawn, small(say(data.chart_caption))))
+    let caption = small(say(data.chart_caption))
+    block(above: 1.6em, grid(columns: (auto, 1fr), gutter: 1.5em, align: horizon, drawn, caption))
   }
 })
 

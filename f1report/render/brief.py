@@ -59,7 +59,11 @@ def _content(e: Evaluation) -> dict[str, Any]:
         "gates_footnote": d.gates.footnote,
         "findings": [_runs(sentence) for sentence in d.findings],
         "marks": [
-            {"sentence": _runs(one.sentence), "filled": one.filled, "keys": [one.filled_key, one.hollow_key]}
+            {
+                "sentence": _runs(one.sentence),
+                "filled": one.filled,
+                "keys": [_runs(one.filled_key), _runs(one.hollow_key)],
+            }
             for one in hundred_marks(e)
         ],
         "meanings": [

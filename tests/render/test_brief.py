@@ -35,6 +35,7 @@ def test_two_pages_with_the_decision_on_the_first(name):
     assert len(pages) == 2
     assert letters(advice(report)) in letters(pages[0])
     assert "What the figures mean" in pages[1]
+    assert not set("".join(pages)) & set("\x02\x03\x04\x05\x06")
 
 
 def test_the_most_of_everything_still_fits():
