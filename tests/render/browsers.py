@@ -30,7 +30,9 @@ def program(setting, *names):
 def chromium():
     path = program("F1REPORT_BROWSER", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking", "--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking", "--disable-quic"]
+        )
 
 
 class ChromiumTab:

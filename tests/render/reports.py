@@ -98,7 +98,9 @@ def _sample(folder, *names, **options):
 
 
 FRAUD = ("fraud", "old.csv", "new.csv")
-LOOK_ALIKE = [f"bert_base_uncased_finetuned_on_tickets_lr{rate}e-5_bs32_warmup500_epochs3_seed42_final" for rate in "1235"]
+LOOK_ALIKE = [
+    f"bert_base_uncased_finetuned_on_tickets_lr{rate}e-5_bs32_warmup500_epochs3_seed42_final" for rate in "1235"
+]
 LONG = [f"{word * 40:.70} number {n:02}" for n, word in enumerate(["WM", "a long name ", "x", "a long name "])]
 REPORTS = {
     "cat detector": lambda: (SAMPLES / "cat_detector.csv", {}),
@@ -129,7 +131,10 @@ REPORTS = {
     "label sets": _label_sets,
     "long labels": lambda: _named(LONG),
     "look-alike names": lambda: _named(LOOK_ALIKE),
-    "long positive label": lambda: (counted((LONG[2], LONG[2], 40), (LONG[2], "no", 9), ("no", "no", 90)), {"positive": LONG[2]}),
+    "long positive label": lambda: (
+        counted((LONG[2], LONG[2], 40), (LONG[2], "no", 9), ("no", "no", 90)),
+        {"positive": LONG[2]},
+    ),
     "kept baseline": _sample("tumours", "linear.csv", "tree.csv", positive="malignant"),
     "a class falls": _one_class_falls,
     "a segment falls": lambda: _one_segment_falls(60),

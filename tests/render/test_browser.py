@@ -38,15 +38,15 @@ FOLLOW_LINKS = """async places => {
         const box = node.getBoundingClientRect();
         return node.checkVisibility() && box.top >= -1 && box.top < innerHeight && box.left < innerWidth;
     };
+    const atRest = node => node.matches(':target') && onScreen(node);
     const alike = (shown, name) => shown.split('…').every(piece => name.includes(piece)) &&
         (shown.includes('…') || shown === name);
     const followed = [];
     for (const link of document.querySelectorAll('header a, #findings a, nav a')) {
         document.querySelectorAll('details').forEach(fold => fold.open = false);
-        location.hash = 'verdict';
-        link.click();
-        await new Promise(done => requestAnimationFrame(done));
         const target = document.getElementById(link.hash.slice(1));
+        link.click();
+        for (let frames = 0; frames < 60 && !atRest(target); frames++) await new Promise(requestAnimationFrame);
         const section = target.closest('section, header');
         const shown = [...section.querySelectorAll('bdi')].filter(name => name.checkVisibility());
         const named = link.matches('.see') && link.hash !== '#ranges' ? link.parentNode.querySelectorAll('bdi') : [];
@@ -63,8 +63,9 @@ CHART_FAULTS = """() => [...document.querySelectorAll('svg')].flatMap(svg => {
     // Firefox's own rectangles take in the pale outline around the letters.
     const boxes = texts.map(text => {
         const {x, y, width, height} = text.getBBox({stroke: false});
-        const [a, b] = [[x, y], [x + width, y + height]].map(at => new DOMPoint(...at).matrixTransform(text.getScreenCTM()));
-        return {left: Math.min(a.x, b.x), right: Math.max(a.x, b.x), top: Math.min(a.y, b.y), bottom: Math.max(a.y, b.y)};
+        const a = new DOMPoint(x, y).matrixTransform(text.getScreenCTM());
+        const b = new DOMPoint(x + width, y + height).matrixTransform(text.getScreenCTM());
+        return new DOMRect(a.x, a.y, b.x - a.x, b.y - a.y);
     });
     boxes.forEach((a, i) => {
         const words = texts[i].textContent;
@@ -226,7 +227,7 @@ def test_axe_finds_nothing(visit, saved, name, theme):
 
 
 def test_the_dark_theme_reaches_every_chart_and_is_not_printed(visit, saved):
-    colours = """() => [...document.querySelectorAll('body, svg text, svg path, svg line, .matrix tbody td')].map(node => {
+    colours = """() => [...document.querySelectorAll('body, svg :is(text, path, line), .s1, .s5')].map(node => {
         const style = getComputedStyle(node);
         return node instanceof SVGElement ? style.fill + style.stroke : style.backgroundColor;
     })"""
@@ -242,14 +243,16 @@ def test_a_link_opens_the_fold_that_it_leads_into(tab, saved):
     tab.open(saved("cat detector"), DESKTOP)
     visible = "id => document.getElementById(id).checkVisibility()"
     assert not tab.run(visible, "m-mcc")
-    tab.run("""() => { document.querySelector('[href="#m-mcc"]').click(); return new Promise(requestAnimationFrame) }""")
+    tab.run("link => document.querySelector(link).click()", '[href="#m-mcc"]')
+    tab.run("async () => { for (let frames = 0; frames < 10; frames++) await new Promise(requestAnimationFrame) }")
     assert tab.run(visible, "m-mcc")
     assert not tab.run(visible, "m-kappa")
 
 
 @each_browser
 @pytest.mark.parametrize(
-    ("name", "prefix", "count"), [("a class falls", "intent", 77), ("a segment falls", "store", 60), ("twenty models", "model", 20)]
+    ("name", "prefix", "count"),
+    [("a class falls", "intent", 77), ("a segment falls", "store", 60), ("twenty models", "model", 20)],
 )
 def test_a_print_holds_every_folded_row_and_explanation(tab, saved, name, prefix, count):
     tab.open(saved(name), DESKTOP)

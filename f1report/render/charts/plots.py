@@ -17,7 +17,7 @@ from f1report.render.charts.svg import HOVER
 from f1report.render.styles import GRID, GUIDE, INK, MUTED, PAPER, Style
 
 WIDTH = 400  # a phone shows it at 358 px, where the text is still over 11 px
-_LEFT = 62  # of a plane, for its axis
+_LEFT = 66  # of a plane, for its axis
 _MOST_LABELS = 10
 _SHORT_NUMBER = "format(datum.value, abs(datum.value) < 1000 ? '~r' : '~s')"  # 0.25, 40, 12k
 _COLOR = alt.Color("color:N", scale=None)

@@ -45,10 +45,10 @@ def periods(e: Evaluation, column: str) -> Figure:
     return draw(caption, _over_time(values, tracks, metric), model_legend(e, shown, line=True))
 
 
-def history(trend: Trend) -> Figure:
+def history(e: Evaluation, trend: Trend) -> Figure:
     series = trend.headline
     spec = _over_time(trend.labels, [_Track(series.values, MAIN_LINE)], series.metric, trend.test_set_changes)
-    return draw(trend_words.headline_caption(trend), spec)
+    return draw(trend_words.headline_caption(e, trend), spec)
 
 
 def class_history(e: Evaluation, trend: Trend, names: Sequence[str]) -> Figure:

@@ -36,7 +36,12 @@ def blocks(e: Evaluation) -> Iterator[Block]:
 def _table(e: Evaluation, models: Sequence[ModelResult]) -> Table:
     # What the user asked for, such as a top-k accuracy, comes last among the key metrics and must not be cut.
     others = [e.metrics[key] for key in e.key_metrics[1:][-_OTHER_METRICS:]]
-    columns = [Column("Model"), cells.metric_column(e, e.headline), cells.change_column(e, e.headline), Column("Verdict", kind="prose")]
+    columns = [
+        Column("Model"),
+        cells.metric_column(e, e.headline),
+        cells.change_column(e, e.headline),
+        Column("Verdict", kind="prose"),
+    ]
     columns += [cells.metric_column(e, metric) for metric in others]
     names = cells.model_cells(e)
     rows = []

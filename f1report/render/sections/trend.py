@@ -22,7 +22,7 @@ def blocks(e: Evaluation) -> Iterator[Block]:
         return
     names = select_trend_classes(e, trend).in_view
     yield Paragraph(sentences(trend_sentence(e), words.about_classes(e, trend)))
-    yield charts.history(trend)
+    yield charts.history(e, trend)
     if names:
         yield charts.class_history(e, trend, names)
 

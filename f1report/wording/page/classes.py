@@ -15,7 +15,7 @@ def about_the_table(e: Evaluation) -> str:
     order = "" if e.task.kind.ordered else "Those that most need a look come first."
     marks = ""
     if e.comparisons and e.positive is not None:
-        marks = f"The aim is to find {words.class_name(e.positive)}, and a change is marked only if it bears on the decision."
+        marks = "A change is marked only if it bears on the decision."
     elif e.comparisons:
         marks = (
             "A change is marked only when chance cannot explain it, "

@@ -34,7 +34,8 @@ def hundred_marks(e: Evaluation) -> list[HundredMarks]:
     pictures = []
     if metrics["recall"].defined:
         found = _of_100(metrics["recall"])
-        sentence = f"{capital(named(e.metrics['recall']))}: of every 100 {words.items_of(e.example_class)}, {who} finds {found}."
+        items = words.items_of(e.example_class)
+        sentence = f"{capital(named(e.metrics['recall']))}: of every 100 {items}, {who} finds {found}."
         pictures.append(HundredMarks(sentence, found, f"{found} found{_other(e, 'recall')}", f"{100 - found} missed"))
     if metrics["precision"].defined:
         right = _of_100(metrics["precision"])

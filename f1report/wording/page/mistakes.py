@@ -93,7 +93,8 @@ def matrix_key(e: Evaluation, drawn: int) -> str:
         )
     pooled = ""
     if drawn < len(e.task.classes):
-        pooled = f"Shown: the {label.count(drawn)} that most need a look. The other {len(e.task.classes) - drawn:,} are pooled."
+        others = len(e.task.classes) - drawn
+        pooled = f"Shown: the {label.count(drawn)} that most need a look. The other {others:,} are pooled."
     return sentences(colours, "Percentages are shares of the row.", pooled)
 
 
@@ -113,7 +114,7 @@ def extraction(e: Evaluation, models: Sequence[ModelResult]) -> str:
     """The share of free-text answers in which a class was found, or nothing without --extract."""
     words = Vocabulary(e)
     shares = [
-        f"{percent(model.extracted)} of the answers of {words.model(model.name)} (none in {percent(1 - model.extracted)})"
+        f"{percent(model.extracted)} of the answers of {words.model(model.name)}"
         for model in models
         if model.extracted is not None
     ]

@@ -106,9 +106,7 @@ def cuts_caption(e: Evaluation, advice: ThresholdAdvice, stretched: bool) -> Cap
 def cost_caption(e: Evaluation, advice: ThresholdAdvice, stretched: bool) -> Caption:
     least = per_thousand(e, advice.best.metrics["cost"])
     title = f"The cheapest cut is {cut(advice.best)}, at {least} {unit(e)}"
-    how = (
-        "A loose cut pays for false alarms, and a strict one for misses."
-    )
+    how = "A loose cut pays for false alarms, and a strict one for misses."
     return Caption(title, sentences(how, _about_the_axis(e, advice, stretched)))
 
 

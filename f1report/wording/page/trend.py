@@ -19,16 +19,16 @@ def about_classes(e: Evaluation, trend: Trend) -> str:
     return f"F1 is sliding by more than chance explains for {listing(map(words.class_name, sliding))}."
 
 
-def headline_caption(trend: Trend) -> Caption:
+def headline_caption(e: Evaluation, trend: Trend) -> Caption:
     series = trend.headline
-    title = f"{capital(series.metric.title)}{_from_and_to(series)} over {plural(len(trend.reports), 'report')}"
+    title = f"{capital(series.metric.title)}{_from_and_to(e, series)} over {plural(len(trend.reports), 'report')}"
     how = "Each dot is the last model of one report, with its range. The oldest is on the left."
     return Caption(title, sentences(how, _test_sets(trend)))
 
 
 def classes_caption(e: Evaluation, trend: Trend, names: Sequence[str]) -> Caption:
     words = Vocabulary(e)
-    title = f"F1 of {words.class_name(names[0])}{_from_and_to(trend.classes[names[0]])}"
+    title = f"F1 of {words.class_name(names[0])}{_from_and_to(e, trend.classes[names[0]])}"
     how = f"These {words.label.many} most need a look. A slow slide can be real though no single step shows it."
     return Caption(title, how)
 
@@ -40,9 +40,9 @@ def slide(trend: Trend, series: Series, fall: Slide) -> str:
     return f"{ends}, since {quoted(trend.labels[fall.since], 16)}"
 
 
-def _from_and_to(series: Series) -> str:
+def _from_and_to(e: Evaluation, series: Series) -> str:
     values = [estimate.value for estimate in series.values if estimate.defined]
-    return f" {movement(series.metric, values[0], values[-1])}" if len(values) > 1 else ""
+    return f" {movement(e, series.metric, values[0], values[-1])}" if len(values) > 1 else ""
 
 
 def _test_sets(trend: Trend) -> str:
