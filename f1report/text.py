@@ -23,10 +23,10 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\
 _CURRENCY_SIGN = re.compile("[A-Z]{0,3}.")
 _CURRENCY_WORD = re.compile("[A-Za-z]{1,20}")
 UNDEFINED = "undefined"
-LONGEST_NAME = 100  # characters, in a sentence
+_LONGEST = 100
 
 
-def printable(text: str, most: int = LONGEST_NAME) -> str:
+def printable(text: str, most: int = _LONGEST) -> str:
     """One line that is safe to show. The middle gives way, since long names often differ at the end."""
     text = _UNSAFE.sub(lambda found: " " if found[0] in "\t\n\r" else "\ufffd", text)
     if len(text) <= most:
@@ -92,7 +92,7 @@ def is_right_to_left(text: str) -> bool:
     return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 
-def quoted(text: str, most: int = LONGEST_NAME) -> str:
+def quoted(text: str, most: int = _LONGEST) -> str:
     """A user's text, marked for use in a sentence."""
     return f"{_NAME_START}{printable(text, most)}{_NAME_END}"
 

@@ -60,7 +60,7 @@
   )
   par(say(marks.sentence))
   pdf.artifact(grid(columns: 20, gutter: 0.3em, ..range(100).map(i => mark(i < marks.filled))))
-  small[#box(mark(true)) #say(marks.keys.at(0)) #h(1em) #box(mark(false)) #say(marks.keys.at(1))]
+  small[#box(mark(true)) #say(marks.keys.at(0)) \ #box(mark(false)) #say(marks.keys.at(1))]
 }
 
 #one-page({

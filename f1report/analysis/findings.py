@@ -24,7 +24,6 @@ from f1report.analysis.weak_spots import WeakSpot
 
 MOST = 5
 _SPOTS_IN_FULL = 2
-_TELLING_MISSES = 5  # fewer examples may all be missed by bad luck
 _NOTABLE_CALIBRATION_ERROR = 0.03
 _SECTIONS = {"overall": "models", "class": "classes", "segment": "segments", "answered": "mistakes"}
 
@@ -42,6 +41,11 @@ class Finding:
     def places(self) -> tuple[Place, ...]:
         """The classes and segments that it names."""
         return ()
+
+    @property
+    def repeats_decision(self) -> bool:
+        """Whether it adds nothing to the reasons for the decision but a way to their evidence."""
+        return False
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,10 @@ class Falls(Finding):
     @property
     def places(self) -> tuple[Place, ...]:
         return tuple(change.place for change in self.changes[:4] if change.place.name)
+
+    @property
+    def repeats_decision(self) -> bool:
+        return not self.first_in_full and len(self.changes) == 1
 
 
 @dataclass(frozen=True)
@@ -173,7 +181,7 @@ class Confusion(Finding):
 
 
 @dataclass(frozen=True)
-class GradeMisses(Finding):
+class FarMisses(Finding):
     distances: Distances
 
 
@@ -198,6 +206,7 @@ def findings(e: Evaluation) -> list[Finding]:
     others = [
         *_sliding(e),
         *_spots(e, "rest"),
+        *_far_misses(e),
         *_weaknesses(e),
         *_better_threshold(e),
         *_kinds_of_mistake(e),
@@ -243,12 +252,8 @@ def _flawless(e: Evaluation) -> Iterator[Finding]:
         yield Flawless()
 
 
-def _is_never_found(c: ClassResult) -> bool:
-    return c.tp == 0 and c.examples >= _TELLING_MISSES
-
-
 def _never_found(e: Evaluation) -> Iterator[Finding]:
-    classes = tuple(filter(_is_never_found, weakest_first(e.task, e.focus)))
+    classes = tuple(c for c in weakest_first(e.task, e.focus) if c.never_found)
     if classes:
         yield NeverFound(classes)
 
@@ -339,14 +344,14 @@ def _weakest(e: Evaluation) -> Weakest | None:
     if e.positive is not None or not ranked:
         return None
     weakest = ranked[0]
-    if _is_never_found(weakest) or not weakest.fp + weakest.fn:
+    if weakest.never_found or not weakest.fp + weakest.fn:
         return None
     scores = [c.metrics["f1"].value for c in ranked]
     return Weakest((weakest,), tied=scores.count(scores[0]) > 1, smaller_are_weaker=min(scores) < scores[0])
 
 
 def _main_mistake(e: Evaluation) -> MainMistake | None:
-    if e.positive is None or _is_never_found(e.focus.classes[e.positive]):
+    if e.positive is None or e.focus.classes[e.positive].never_found:
         return None
     counts = catch(e, e.focus)
     if not counts.missed + counts.false_alarms:
@@ -396,13 +401,18 @@ def _better_threshold(e: Evaluation) -> Iterator[Finding]:
         yield BetterThreshold(e.focus.threshold)
 
 
+def _far_misses(e: Evaluation) -> Iterator[Finding]:
+    if e.task.kind.ordered:
+        apart = distances(e, e.focus)
+        if apart.far:
+            yield FarMisses(apart)
+
+
 def _kinds_of_mistake(e: Evaluation) -> Iterator[Finding]:
     """What goes wrong most, in the terms of the kind of task."""
     if e.focus.entity_mistakes is not None and any(e.focus.entity_mistakes):
         yield KindsOfMistake(e.focus.entity_mistakes)
     confusions = _confusions(e)
-    if e.task.kind.ordered and confusions and any(apart := distances(e, e.focus)):
-        yield GradeMisses(apart)
     if confusions and e.objective.costs is None:
         actual, predicted, count = confusions[0]
         tied = len(confusions) > 1 and confusions[1][2] == count

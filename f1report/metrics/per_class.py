@@ -43,7 +43,7 @@ F1 = ClassMetric(
     formula="(2 × {TP}) / (2 × {TP} + {FP} + {FN})",
     reading="It found {TP:label}, missed {FN} and raised {FP:false alarm}.",
     misleads="It prices a miss and a false alarm alike, and gives no credit for what is rightly passed over.",
-    undefined="never true, never predicted",
+    undefined="none to find, and none flagged",
 )
 
 SPECIFICITY = ClassMetric(

@@ -48,7 +48,7 @@ def _content(e: Evaluation) -> dict[str, Any]:
         "headline": _runs(d.verdict.headline),
         "reasons": _runs(*d.verdict.reasons),
         "cautions": [_runs(caution) for caution in d.verdict.cautions],
-        "facts": [{"label": label, "sentence": _runs(sentence)} for label, sentence in d.facts],
+        "facts": [{"label": fact.label, "sentence": _runs(fact.sentence)} for fact in d.facts],
         "scores_title": _runs(d.verdict.scores_title),
         "scope": _runs(d.verdict.scope),
         "scores": [{name: _runs(value) for name, value in score._asdict().items()} for score in d.scores],

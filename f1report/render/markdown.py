@@ -6,6 +6,7 @@ from f1report.render.escaping import markdown_cell, markdown_prose
 from f1report.render.templating import fill
 from f1report.wording import tables
 from f1report.wording.digest import digest
+from f1report.wording.findings import new_findings
 from f1report.wording.notes import notes
 from f1report.wording.vocabulary import Vocabulary
 
@@ -23,11 +24,15 @@ def summary(e: Evaluation) -> str:
 
 def _comment(e: Evaluation, models: int, classes: int, gates: int) -> str:
     content = digest(e, longest_about=1500, most_gates=gates)
+    tone = content.verdict.tone
+    if not e.passed and tone != "bad":  # the advice stands, but another model has failed the run
+        tone = "mixed"
     return fill(
         "summary.md.j2",
         "md",
         d=content,
-        icon=_ICONS[content.verdict.tone],
+        icon=_ICONS[tone],
+        findings=new_findings(e)[:3],
         has_title=bool(e.cover.title),
         models=tables.model_table(e, models),
         classes=tables.class_table(e, classes),

@@ -44,8 +44,13 @@ def _link(key: str, words: str) -> str:
 def _in_mail(value: Any) -> Any:
     if isinstance(value, Markup) or not isinstance(value, str):
         return value
-    # Gmail and Outlook drop <bdi>.
-    return Markup(text.restyle(value, escape, lambda name: escaping.in_place(name, f"<b>{escape(name)}</b>")))
+    return Markup(text.restyle(value, escape, _bold))
+
+
+def _bold(name: str) -> str:
+    """A name in an email, where Gmail and Outlook drop <bdi>. A flag is not broken after its dashes."""
+    style = ' style="white-space:nowrap"' if name == "--fail-if-worse" else ""
+    return escaping.in_place(name, f"<b{style}>{escape(name)}</b>")
 
 
 _FINALIZERS: dict[Kind, Callable[[Any], Any]] = {

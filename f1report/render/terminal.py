@@ -6,7 +6,7 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.predictions import Origin
 from f1report.text import bare, display_width, listing, plain, printable, quoted
 from f1report.wording import cover
-from f1report.wording.findings import finding_sentences
+from f1report.wording.findings import new_findings
 from f1report.wording.gates import gate_list
 from f1report.wording.notes import notes
 from f1report.wording.tables import Table, model_table
@@ -23,7 +23,7 @@ def summary(e: Evaluation) -> str:
         [first_screen.headline, *first_screen.reasons, *first_screen.cautions],
         [*aligned(model_table(e, _MOST_MODELS)), first_screen.scope, *first_screen.small_print],
         [
-            *(f"- {sentence}" for sentence in finding_sentences(e)),
+            *(f"- {sentence}" for sentence in new_findings(e)),
             *(f"- {sentence}" for sentence in _all_clear(e)),
             *(f"- {fact.sentence}" for fact in first_screen.facts if fact.section != "mistakes"),
         ],

@@ -109,10 +109,10 @@ def _worse(e: Evaluation, comparison: Comparison) -> str:
 
 
 def _no_gain(e: Evaluation, comparison: Comparison) -> str:
-    if not comparison.overall.estimate.defined:
-        return f"cannot be judged on {named(e.headline)}"
     if comparison.regressions:
         return f"is worse {changed_at_all(e, comparison.regressions)}, and not clearly better anywhere"
+    if not comparison.overall.estimate.defined:
+        return f"cannot be judged on {named(e.headline)}"
     if comparison.outcome(Place()) == "negligible":
         return "differs by a gap too small to matter"
     return "is not clearly better overall" if comparison.gains else "is not clearly better"

@@ -41,7 +41,7 @@ def performance_against(e: Evaluation, model: ModelResult, baseline: ModelResult
     is_right = f"{_is_right(e, model)}, {_from(right(baseline), right(model))}"
     if e.task.kind.ordered:
         far = distances(e, model).far
-        far_off = f"two or more {words.label.many} off on {count(far) if far else 'none'}"
+        far_off = f"is two or more {words.label.many} off on {count(far) if far else 'none'}"
         return f"{who} {is_right}, and {far_off}, {_from(distances(e, baseline).far, far)}."
     return f"{who} {is_right}."
 

@@ -7,10 +7,10 @@ from f1report.analysis.selection import ranked_models
 from f1report.text import bare, capital, listing, printable
 from f1report.version import VERSION
 from f1report.wording import cover
-from f1report.wording.findings import finding_sentences
+from f1report.wording.findings import new_findings
 from f1report.wording.gates import GateList, gate_list
 from f1report.wording.tables import Score, scores
-from f1report.wording.verdict import Verdict, verdict
+from f1report.wording.verdict import Fact, Verdict, verdict
 from f1report.wording.vocabulary import Vocabulary
 
 
@@ -20,7 +20,7 @@ class Digest:
     about: list[str]  # likewise
     meta: str
     verdict: Verdict
-    facts: list[tuple[str, str]]  # a label and a sentence, the main risk first
+    facts: list[Fact]  # the main risk first
     findings: list[str]  # beside the main risk
     scores: list[Score]
     range_note: str
@@ -31,16 +31,15 @@ class Digest:
 
 def digest(e: Evaluation, longest_about: int, most_gates: int) -> Digest:
     first_screen = verdict(e)
-    findings = finding_sentences(e)
-    facts = [("Main risk", sentence) for sentence in findings[:1]]
-    facts += [(fact.label, fact.sentence) for fact in first_screen.facts]
+    findings = new_findings(e)
+    main_risk = [Fact("Main risk", sentence, "findings") for sentence in findings[:1]]
     luck = "the test set and of training" if e.focus.runs else "the test set"
     return Digest(
         title=cover.title(e),
         about=cover.about(e, longest_about),
         meta=cover.meta_line(e),
         verdict=first_screen,
-        facts=facts,
+        facts=[*main_risk, *first_screen.facts],
         findings=findings[1:],
         scores=scores(e),
         range_note=f"A range is where the true score likely lies (95%), allowing for the luck of {luck}.",

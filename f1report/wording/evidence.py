@@ -35,9 +35,10 @@ def reasons(e: Evaluation) -> list[str]:
         return [_mismatch(e, comparison), _remedy(e, comparison)]
     if comparison.identical and not comparison.overall.estimate.value:
         return [*sentences, f"Each {performance(e, candidate)}.", "Check that the same model was not run twice."]
-    sentences.append(performance_against(e, candidate, e.by_name[e.baseline]))
+    fall = list(_deciding_fall(e, comparison))
+    counts = performance_against(e, candidate, e.by_name[e.baseline])
+    sentences += [*fall, f"Overall, {counts}" if fall else counts]
     sentences += _headline_change(e, comparison)
-    sentences += _deciding_fall(e, comparison)
     sentences += _rivals(e)
     return sentences
 
@@ -129,10 +130,9 @@ def _rivals(e: Evaluation) -> Iterator[str]:
     leader = e.standing.leader
     reason = e.decision.objections.get(leader)
     if leader == e.focus_name:
-        sound = [name for name in e.standing.close if name != e.baseline and name not in e.decision.objections]
-        as_good = [words.model(name) for name in sound if not e.comparison_of[name].regressions]
-        if as_good:
-            yield f"{listing(as_good, 3)} would do about as well."
+        close = [words.model(name) for name in e.standing.close if name != e.baseline]
+        if close:
+            yield f"It is not clearly ahead of {listing(close, 3)}."
     elif reason is not None and reason != "failed_gate":
         yield f"{words.model(leader)} scores higher, but {objection(e, leader)}."
     elif reason is None and leader != e.baseline and e.comparison_of[leader].regressions:

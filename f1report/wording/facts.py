@@ -53,8 +53,7 @@ def scope(e: Evaluation) -> Iterator[str]:
     if model.folds:
         yield f"Pooled over {plural(len(model.folds), 'cross-validation fold')}."
     if model.extracted is not None:
-        rest = "" if model.extracted == 1 else f"; the other {percent(1 - model.extracted)} count as wrong"
-        yield f"An answer could be extracted from {percent(model.extracted)} of the replies{rest}."
+        yield _extraction(e, model.extracted)
 
 
 def always(e: Evaluation, floor: DoNothing) -> str:
@@ -117,6 +116,15 @@ def doubt(e: Evaluation) -> str:
     if split.borrowed:
         sentence += " The model with one run is assumed to vary as much as the other."
     return sentence
+
+
+def _extraction(e: Evaluation, share: float) -> str:
+    whose = f" of {Vocabulary(e).model(e.focus_name)}" if e.comparisons else ""
+    if share == 1:
+        return f"An answer could be extracted from every reply{whose}."
+    return (
+        f"An answer could be extracted from {percent(share)} of the replies{whose}, but not from {percent(1 - share)}."
+    )
 
 
 def _unanswered(e: Evaluation) -> Iterator[str]:

@@ -10,7 +10,7 @@ from f1report.analysis.results import FEW_EXAMPLES, ModelResult
 from f1report.text import agree, capital, count, is_numeral, listing, percent, plural
 from f1report.wording.facts import always
 from f1report.wording.figures import gap, in_hundred, named, per_thousand, spoken, spoken_name
-from f1report.wording.places import at, changed_at, fall_sentence
+from f1report.wording.places import at, changed_at_each, fall_sentence
 from f1report.wording.skill import none_of
 from f1report.wording.spots import spot_sentence
 from f1report.wording.trend import slide
@@ -30,6 +30,11 @@ def worded_findings(e: Evaluation) -> list[WordedFinding]:
 
 def finding_sentences(e: Evaluation) -> list[str]:
     return [finding.sentence for finding in worded_findings(e)]
+
+
+def new_findings(e: Evaluation) -> list[str]:
+    """The sentences for an output without links, where one that repeats the decision would lead nowhere."""
+    return [_sentence(finding, e) for finding in facts.findings(e) if not finding.repeats_decision]
 
 
 def confusion_sentence(e: Evaluation, model: ModelResult, actual: int, predicted: int, number: float) -> str:
@@ -113,12 +118,11 @@ def _poor_yardstick(finding: facts.PoorYardstick, e: Evaluation) -> str:
 @_sentence.register
 def _falls(finding: facts.Falls, e: Evaluation) -> str:
     words = Vocabulary(e)
-    places = [changed_at(e, change) for change in finding.changes]
     if not finding.first_in_full:
-        return f"{words.model(finding.comparison.model)} is worse than {words.model(e.baseline)} {listing(places, 4)}."
+        return f"{words.model(finding.comparison.model)} is worse than {words.model(e.baseline)} {changed_at_each(e, finding.changes, 4)}."
     sentence = fall_sentence(e, finding.comparison, finding.changes[0])
-    if len(places) > 1:
-        sentence += f" It is also worse {listing(places[1:], 3)}."
+    if len(finding.changes) > 1:
+        sentence += f" It is also worse {changed_at_each(e, finding.changes[1:], 3)}."
     return sentence
 
 
@@ -197,13 +201,13 @@ def _confusion(finding: facts.Confusion, e: Evaluation) -> str:
 
 
 @_sentence.register
-def _grade_misses(finding: facts.GradeMisses, e: Evaluation) -> str:
+def _far_misses(finding: facts.FarMisses, e: Evaluation) -> str:
     words = Vocabulary(e)
     near, far = finding.distances
-    if not far:
-        return f"{capital(_who(e))} is never more than one {words.label.one} off."
     far_off = f"{capital(_who(e))} is two or more {words.label.many} off on {words.row.count(far)}"
-    return f"{far_off}, and one {words.label.one} off on {count(near)}." if near else f"{far_off}."
+    if not near:
+        return f"{far_off}."
+    return f"{far_off}. Its other {plural(near, 'mistake')} {agree(near, 'is', 'are')} only one {words.label.one} off."
 
 
 @_sentence.register

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from f1report.analysis.comparison import Change, Comparison, Place
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.overview import larger_fall, share_unanswered
-from f1report.text import capital, listing, percent, plural
+from f1report.text import capital, listing, percent, plural, quoted
 from f1report.wording.figures import in_hundred, movement, named, spoken_name, up_or_down
 from f1report.wording.vocabulary import Vocabulary
 
@@ -40,7 +40,20 @@ def changed_at_all(e: Evaluation, changes: Sequence[Change]) -> str:
     """The first one or two places, and how many more there are."""
     if len(changes) > 2:
         return f"{changed_at(e, changes[0])} and in {plural(len(changes) - 1, 'other place')}"
-    return listing(changed_at(e, change) for change in changes)
+    return changed_at_each(e, changes, 2)
+
+
+def changed_at_each(e: Evaluation, changes: Sequence[Change], most: int) -> str:
+    """A list of the first few places, which says "on" or "where *region* is" only once if it can."""
+    words = Vocabulary(e)
+    places = [change.place for change in changes]
+    if all(place.kind == "class" and place.name != e.positive for place in places):
+        return f"on {listing((words.class_name(place.name) for place in places), most)}"
+    column = places[0].column
+    if len(places) <= most and all(place.kind == "segment" and place.column == column for place in places):
+        values = " or ".join(words.value(column, place.name) for place in places)
+        return f"where {quoted(column)} is {values}"
+    return listing((changed_at(e, change) for change in changes), most)
 
 
 def moved(e: Evaluation, change: Change) -> str:

@@ -55,13 +55,14 @@ def model_table(e: Evaluation, most: int, in_brief: bool = False) -> Table:
     """A row for each model, the advised one first if there are many. In brief, only the headline is shown."""
     models = ranked_models(e, most) if len(e.models) > 2 else list(e.models)
     others = [] if in_brief else [key for key in e.key_metrics if key != e.headline.key]
+    shows_gates = bool(e.gates) and len(e.models) > 2
     names = shortened(e.by_name, _NAME_WIDTH)
     columns = [Column("Model", False), Column(heading(e, e.headline))]
     if not in_brief:
         columns.append(Column("95% range"))
     if e.comparisons:
         columns.append(Column(f"Change from {quoted(shortened(e.by_name, 24)[e.baseline])}", False))
-    if e.comparisons and e.gates:
+    if shows_gates:
         columns.append(Column("Gates", False))
     columns += [Column(heading(e, e.metrics[key])) for key in others]
 
@@ -73,7 +74,7 @@ def model_table(e: Evaluation, most: int, in_brief: bool = False) -> Table:
             row.append(Cell(span(e.headline, estimate)))
         if e.comparisons:
             row.append(_change_cell(e, model))
-        if e.comparisons and e.gates:
+        if shows_gates:
             row.append(_gates_cell(e, model))
         rows.append(row + [_metric_cell(e, model, key) for key in others])
     return Table(columns, rows, _models_left_out(e, models))
@@ -120,7 +121,8 @@ def class_table_caption(e: Evaluation) -> str:
 
 def _model_cell(e: Evaluation, model: ModelResult, name: str) -> Cell:
     standing = standing_word(e, model.name) if e.comparisons else ""
-    if not standing or e.decision.objections.get(model.name) == "failed_gate":
+    told_by_gates_column = len(e.models) > 2 and e.decision.objections.get(model.name) == "failed_gate"
+    if not standing or told_by_gates_column:
         return Cell(quoted(name))
     return Cell(f"{quoted(name)} ({standing})")
 

@@ -10,6 +10,7 @@ from f1report.analysis.evaluation import Evaluation
 
 # A unit that can stand in our own prose in any output. Any other is marked as the user's text.
 _ORDINARY_WORDS = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ][A-Za-zÀ-ÖØ-öø-ɏ -]{0,39}")
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,10 @@ class Vocabulary:
 
     def segment(self, column: str, value: str) -> str:
         """`*region* is *north*`."""
-        values = self._e.focus.segments.get(column, {})
-        return f"{text.quoted(column)} is {text.quoted(_distinct(value, values))}"
+        return f"{text.quoted(column)} is {self.value(column, value)}"
+
+    def value(self, column: str, value: str) -> str:
+        return text.quoted(_distinct(value, self._e.focus.segments.get(column, {})))
 
     def examples_of(self, count: float, label: str) -> str:
         """`20 *refund* tickets`, or `20 tickets of class *3*`."""
@@ -97,11 +100,11 @@ class Vocabulary:
 
 def _distinct(name: str, among: Collection[str]) -> str:
     """The name, or a short form of it that none of the others has."""
-    if len(name) <= text.LONGEST_NAME:
+    if len(name) <= _LONGEST_NAME:
         return name
     return _short_forms(tuple(among)).get(name, name)
 
 
 @lru_cache(maxsize=8)
 def _short_forms(names: tuple[str, ...]) -> dict[str, str]:
-    return text.shortened(names, text.LONGEST_NAME)
+    return text.shortened(names, _LONGEST_NAME)
