@@ -8,13 +8,13 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from f1report.analysis.inference.intervals import critical_z
+from f1report.analysis.inference.intervals import critical_z, t_of_z
 from f1report.analysis.results import Estimate, ModelResult
-from f1report.analysis.student import critical_t
 from f1report.array_types import Floats
 from f1report.metrics.definition import Metric
 from f1report.metrics.per_class import F1
@@ -123,16 +123,15 @@ def trend_of(reports: tuple[Snapshot, ...], headline: Metric) -> Trend:
     values = tuple(_comparable(report, present, headline.key) for report in reports)
     (slide,) = _slides([values], headline, first, _HEADLINE_ALPHA)
 
-    f1 = F1
     by_class = {name: tuple(report.f1.get(name, _MISSING) for report in reports) for name in present.f1}
     # With a positive class, the headline already speaks for the one class that matters.
     tested = [name for name in by_class if name not in present.excluded and present.positive is None]
-    slides = dict(zip(tested, _slides([by_class[name] for name in tested], f1, first, _CLASS_ALPHA), strict=True))
+    slides = dict(zip(tested, _slides([by_class[name] for name in tested], F1, first, _CLASS_ALPHA), strict=True))
     return Trend(
         reports=reports,
         test_set_changes=tuple(position for position, differs in enumerate(changed, 1) if differs),
         headline=Series(headline, values, slide),
-        classes={name: Series(f1, series, slides.get(name)) for name, series in by_class.items()},
+        classes={name: Series(F1, series, slides.get(name)) for name, series in by_class.items()},
     )
 
 
@@ -172,18 +171,18 @@ def _slides(series: Sequence[Sequence[Estimate]], metric: Metric, first: int, al
         return found
     table = np.array(series)[:, first:]
     windows = _windows(table.shape[1])
+    z = -NormalDist().inv_cdf(alpha / len(series) / len(windows))
     largest_t = np.zeros(len(series))
     for size in windows:
         change, error, points = _fitted_change(table[:, -size:])
         fall = -metric.sign * change
         t = np.where(metric.percent & (fall < _NEGLIGIBLE), 0, fall / error)
-        for count in np.unique(points[points >= FEWEST_REPORTS]):
-            critical = critical_t(alpha / len(series) / len(windows), count - 2)
-            for row in np.flatnonzero((points == count) & (t > critical) & (t > largest_t)).tolist():
-                largest_t[row] = t[row]
-                bounds = change[row] + critical * error[row] * np.array([0, -1, 1])
-                reports = size - int(np.isfinite(table[row, -size:, 1]).argmax())
-                found[row] = Slide(len(series[row]) - reports, reports, Estimate(*bounds.tolist()))
+        critical = t_of_z(z, np.maximum(points - 2, 1))
+        for row in np.flatnonzero((points >= FEWEST_REPORTS) & (t > critical) & (t > largest_t)).tolist():
+            largest_t[row] = t[row]
+            bounds = change[row] + critical[row] * error[row] * np.array([0, -1, 1])
+            reports = size - int(np.isfinite(table[row, -size:, 1]).argmax())
+            found[row] = Slide(len(series[row]) - reports, reports, Estimate(*bounds.tolist()))
     return found
 
 

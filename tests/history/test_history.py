@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
+import f1report
 from f1report.errors import InputError
 from f1report.history import read_history
-from tests.helpers import write
+from tests.helpers import counted, result, write
 
 FIRST_RELEASE = Path(__file__).with_name("release-0.1.0.json")  # of sample_data/cat_detector.csv
 
@@ -58,3 +59,15 @@ def test_a_later_format_is_refused_by_name():
 def test_a_missing_path_is_named():
     with pytest.raises(InputError, match="'runs' cannot be read: No such file"):
         read_history(["runs"])
+
+
+def test_a_slide_is_found_in_our_own_outputs():
+    def answers(wrong):
+        return counted(("a", "a", 1000 - wrong), ("a", "b", wrong), ("b", "b", 1000 - wrong), ("b", "a", wrong))
+
+    Path("runs").mkdir()
+    for run in range(5):
+        f1report.evaluate(answers(100 + 10 * run), meta={"label": f"v{run}"}, output=f"runs/{run}.json")
+    data = result(answers(150), history="runs")
+    assert [entry["label"] for entry in data["history"]] == ["v0", "v1", "v2", "v3", "v4"]
+    assert data["slide"]["headline"]["change"]["value"] == pytest.approx(-0.05)

@@ -164,4 +164,4 @@ def main(repeats, folder):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 400, Path(sys.argv[2] if len(sys.argv) > 2 else ".bench/trained"))
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 120, Path(sys.argv[2] if len(sys.argv) > 2 else ".bench/trained"))

@@ -8,7 +8,11 @@ from scipy.stats import norm
 
 from f1report.analysis.results import Estimate
 from f1report.analysis.trend import Snapshot, trend_of
-from f1report.metrics import METRICS
+from f1report.metrics import metrics_for
+from f1report.tasks import Task
+
+METRICS = metrics_for(Task(("a", "b")))
+Z = norm.ppf(0.975)
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,6 @@ class History:
             support={},
             f1={str(label): share(count, support) for label, count in enumerate(hits)},
         )
-
-
-Z = norm.ppf(0.975)
 
 
 def share(hits, trials):
