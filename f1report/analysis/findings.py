@@ -269,9 +269,9 @@ def _beaten_floor(e: Evaluation) -> DoNothing | None:
 
 def _flatters_a_constant(e: Evaluation) -> bool:
     """Whether the headline is F1 by default, for a positive class so common that always naming it scores well."""
-    if e.objective.stated or e.positive is None or e.focus.skill != "skilled":
+    if e.objective.stated or e.positive is None or "mcc" not in e.focus.metrics:
         return False
-    return e.focus.classes[e.positive].support > e.focus.total / 2
+    return e.focus.metrics["mcc"].low > 0 and e.focus.classes[e.positive].support > e.focus.total / 2
 
 
 def _no_better_than_nothing(e: Evaluation) -> Iterator[Finding]:

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from f1report.analysis.results import ClassResult, ModelResult
-from f1report.analysis.scoreboard import Scoreboard
+from f1report.analysis.scoreboard import Scoreboard, weakest_first
 
 _LOPSIDED = 0.8
+_POOR_RECALL = 0.5
+_LARGEST_TELLING_WEIGHT = 50  # on average; survey weights of thousands give counts that mean nothing to a reader
 
 
 class Catch(NamedTuple):
@@ -22,6 +24,10 @@ class Catch(NamedTuple):
     @property
     def said(self) -> float:
         return self.found + self.false_alarms
+
+    @property
+    def share_found(self) -> float:
+        return self.found / self.wanted
 
     @property
     def share_missed(self) -> float:
@@ -47,6 +53,21 @@ def catch(board: Scoreboard, model: ModelResult) -> Catch:
         excluded = set(board.excluded)
         classes = [c for c in model.classes.values() if c.name not in excluded]
     return Catch(sum(c.tp for c in classes), sum(c.fn for c in classes), sum(c.fp for c in classes))
+
+
+def counts_tell(board: Scoreboard) -> bool:
+    """Whether counts can be read and compared as they are, or have to become rates."""
+    if len({model.rows for model in board.models}) > 1:
+        return False
+    return all(model.total <= _LARGEST_TELLING_WEIGHT * model.rows for model in board.models)
+
+
+def blind_spot(board: Scoreboard, model: ModelResult) -> ClassResult | None:
+    """The weakest class, if the model mostly misses it, which a high share of right answers would hide."""
+    ranked = weakest_first(board.task, model)
+    if ranked and ranked[0].metrics["recall"].value < _POOR_RECALL:
+        return ranked[0]
+    return None
 
 
 def accuracy_tells(board: Scoreboard, model: ModelResult) -> bool:

@@ -51,7 +51,9 @@ def aligned(table: Table) -> list[str]:
 
 
 def _all_clear(e: Evaluation) -> Iterator[str]:
-    """That a column of --by was looked at, where nothing else would show it."""
+    """That --weak-spots or a column of --by was looked at, where nothing else would show it."""
+    if e.sought_weak_spots and not e.weak_spots:
+        yield "The search found no weak spot beyond chance, though it can miss a small one."
     comparison = e.main_comparison
     fell = {change.place.column for change in comparison.regressions} if comparison else set()
     for column, segments in e.focus.segments.items():

@@ -1,49 +1,43 @@
 """How a model does, in counts that need no metric."""
 
 from functools import partial
+from typing import NamedTuple
 
 from f1report.analysis.evaluation import Evaluation
-from f1report.analysis.overview import Catch, catch, distances, error_rate, right
+from f1report.analysis.overview import blind_spot, catch, counts_tell, distances, error_rate, right
 from f1report.analysis.results import ModelResult
-from f1report.analysis.scoreboard import weakest_first
-from f1report.text import count
+from f1report.text import count, percent
 from f1report.wording.figures import in_hundred, odds, up_or_down
 from f1report.wording.skill import none_of
 from f1report.wording.vocabulary import Vocabulary, false_alarms, some_of
 
-_POOR_RECALL = 0.5
+
+class _Clause(NamedTuple):
+    """One thing that a model does, with the figure in it that another model's can be set against."""
+
+    words: str
+    value: float
+    shown: str
 
 
 def performance(e: Evaluation, model: ModelResult) -> str:
     """What follows a model's name to sum it up."""
-    words = Vocabulary(e)
-    if _is_about_finding(e, model):
-        counts = catch(e, model)
-        return f"{_finds(e, counts)} and raises {false_alarms(counts.false_alarms)}"
-    is_right = _is_right(e, model)
-    if e.task.kind.ordered and (near := distances(e, model).near):
-        is_right += f" and one {words.label.one} off on {count(near)} more"
-    return is_right + _blind_spot(e, model)
+    summary = " and ".join(clause.words for clause in _clauses(e, model))
+    c = None if _is_about_finding(e, model) else blind_spot(e, model)
+    if c is None:
+        return summary
+    if not c.tp:
+        return f"{summary}, but finds {none_of(e, c)}"
+    return f"{summary}, but finds only {Vocabulary(e).some_examples_of(c.tp, c.support, c.name)}"
 
 
 def performance_against(e: Evaluation, model: ModelResult, baseline: ModelResult) -> str:
-    """A sentence that sets a candidate's counts beside the baseline's."""
-    words = Vocabulary(e)
-    who = words.model(model.name)
-    if not e.comparison_of[model.name].paired:
-        return f"{who} {performance(e, model)}; {words.model(baseline.name)} {performance(e, baseline)}."
-    if _is_about_finding(e, model):
-        new = catch(e, model)
-        old = catch(e, baseline)
-        finds = f"{_finds(e, new)}, {_from(old.found, new.found)}"
-        raises = f"raises {false_alarms(new.false_alarms)}, {_from(old.false_alarms, new.false_alarms)}"
-        return f"{who} {finds}, and {raises}."
-    is_right = f"{_is_right(e, model)}, {_from(right(baseline), right(model))}"
-    if e.task.kind.ordered:
-        far = distances(e, model).far
-        far_off = f"is two or more {words.label.many} off on {count(far) if far else 'none'}"
-        return f"{who} {is_right}, and {far_off}, {_from(distances(e, baseline).far, far)}."
-    return f"{who} {is_right}."
+    """A sentence that sets a candidate's figures beside the baseline's."""
+    clauses = [
+        f"{new.words}, {up_or_down(old.value, new.value, old.shown, new.shown)}"
+        for old, new in zip(_clauses(e, baseline), _clauses(e, model), strict=False)
+    ]
+    return f"{Vocabulary(e).model(model.name)} {', and '.join(clauses)}."
 
 
 def error_rates(e: Evaluation, model: ModelResult) -> str:
@@ -51,7 +45,7 @@ def error_rates(e: Evaluation, model: ModelResult) -> str:
     words = Vocabulary(e)
     who = words.model(model.name) if e.comparisons else "It"
     if not model.wrong:
-        return f"{who} makes no mistake on {words.row.count(model.total)}."
+        return f"{who} makes no mistake on {words.row.count(model.rows)}."
     if not _is_about_finding(e, model):
         return f"{who} is wrong on {odds(error_rate(model))} {words.row.many}."
     # When positives are rare, one overall rate would reassure about a model that misses them all.
@@ -61,23 +55,59 @@ def error_rates(e: Evaluation, model: ModelResult) -> str:
         misses = f"{who} misses no {_things(e, 1)}"
     if not counts.false_alarms:
         return f"{misses}, and raises no false alarm."
-    flagged = f"{words.label.many} that it gives" if _finds_labels(e) else f"{words.item.many} that it flags"
-    return f"{misses}. Of every 100 {flagged}, {_are_false(counts.share_false)}."
+    false = in_hundred(counts.share_false)
+    are_false = "is a false alarm" if false in ("1", "fewer than 1") else "are false alarms"
+    return f"{misses}. Of every 100 {_flagged(e)}, {false} {are_false}."
 
 
-def _finds_labels(e: Evaluation) -> bool:
-    """Whether what is counted is each label of a row, as against a row or an entity."""
-    return e.positive is None and e.task.kind.item_noun == e.task.kind.row_noun
+def _clauses(e: Evaluation, model: ModelResult) -> list[_Clause]:
+    if _is_about_finding(e, model):
+        return _finding_counts(e, model) if counts_tell(e) else _finding_rates(e, model)
+    words = Vocabulary(e)
+
+    def on(verb: str, rows: float, which: str) -> _Clause:
+        if counts_tell(e):
+            return _counted(f"{verb} on {which}", rows)
+        share = rows / model.total
+        return _Clause(f"{verb} on {percent(share)} of the {words.row.many}", share, percent(share))
+
+    clauses = [on("is right", right(model), some_of(right(model), model.total, words.row.after))]
+    if e.task.kind.ordered:
+        far = distances(e, model).far
+        clauses.append(on(f"is two or more {words.label.many} off", far, count(far) if far else "none"))
+    return clauses
 
 
-def _are_false(share: float) -> str:
-    shown = in_hundred(share)
-    return f"{shown} is a false alarm" if shown in ("1", "fewer than 1") else f"{shown} are false alarms"
+def _counted(words: str, number: float) -> _Clause:
+    return _Clause(words, number, count(number) if number else "none")
+
+
+def _finding_counts(e: Evaluation, model: ModelResult) -> list[_Clause]:
+    counts = catch(e, model)
+    finds = f"finds {some_of(counts.found, counts.wanted, partial(_things, e))}"
+    if not counts.found and count(counts.wanted) == "1":
+        finds = f"finds no {_things(e, 1)}"
+    return [_counted(finds, counts.found), _counted(f"raises {false_alarms(counts.false_alarms)}", counts.false_alarms)]
+
+
+def _finding_rates(e: Evaluation, model: ModelResult) -> list[_Clause]:
+    counts = catch(e, model)
+    found = in_hundred(counts.share_found)
+    clauses = [_Clause(f"finds {found} of every 100 {_things(e, 100)}", counts.share_found, found)]
+    if counts.said:
+        false = in_hundred(counts.share_false)
+        clauses.append(_Clause(f"is wrong on {false} of every 100 {_flagged(e)}", counts.share_false, false))
+    return clauses
 
 
 def _is_about_finding(e: Evaluation, model: ModelResult) -> bool:
     """Whether the task is to find things, as against giving each row its one class."""
     return (e.positive is not None or not e.task.kind.one_label) and catch(e, model).wanted > 0
+
+
+def _finds_labels(e: Evaluation) -> bool:
+    """Whether what is counted is each label of a row, as against a row or an entity."""
+    return e.positive is None and e.task.kind.item_noun == e.task.kind.row_noun
 
 
 def _things(e: Evaluation, number: float) -> str:
@@ -90,26 +120,6 @@ def _things(e: Evaluation, number: float) -> str:
     return words.item.after(number)
 
 
-def _finds(e: Evaluation, counts: Catch) -> str:
-    if not counts.found and count(counts.wanted) == "1":
-        return f"misses the only {_things(e, 1)}"
-    return f"finds {some_of(counts.found, counts.wanted, partial(_things, e))}"
-
-
-def _is_right(e: Evaluation, model: ModelResult) -> str:
-    return f"is right on {some_of(right(model), model.total, Vocabulary(e).row.after)}"
-
-
-def _from(old: float, new: float) -> str:
-    return up_or_down(old, new, count(old) if old else "none", count(new) if new else "none")
-
-
-def _blind_spot(e: Evaluation, model: ModelResult) -> str:
-    """A clause on a class that is mostly missed, which a high share of right answers would hide."""
-    ranked = weakest_first(e.task, model)
-    if not ranked or ranked[0].metrics["recall"].value >= _POOR_RECALL:
-        return ""
-    c = ranked[0]
-    if not c.tp:
-        return f", but finds {none_of(e, c)}"
-    return f", but finds only {Vocabulary(e).some_examples_of(c.tp, c.support, c.name)}"
+def _flagged(e: Evaluation) -> str:
+    words = Vocabulary(e)
+    return f"{words.label.many} that it gives" if _finds_labels(e) else f"{words.item.many} that it flags"

@@ -10,6 +10,8 @@ from f1report.wording.figures import in_hundred, named, per_thousand
 from f1report.wording.skill import missed_target, target
 from f1report.wording.vocabulary import Vocabulary
 
+_NOTABLE_SHARE = 0.001  # of rows without a valid answer; fewer get only a note
+
 
 def cautions(e: Evaluation) -> Iterator[str]:
     """Reasons to trust the figures less than they seem to deserve."""
@@ -40,7 +42,9 @@ def scope(e: Evaluation) -> Iterator[str]:
     words = Vocabulary(e)
     model = e.focus
     if e.scope.where:
-        yield f"Only {words.row.many} where {listing(map(quoted, e.scope.where), 4)}."
+        pairs = (condition.partition("=") for condition in e.scope.where)
+        conditions = (words.segment(column.strip(), value.strip()) for column, _, value in pairs)
+        yield f"Only {words.row.many} where {listing(conditions, 4)}."
     if e.scope.unshared_rows:
         yield f"Without {words.row.count(e.scope.unshared_rows)} that not every model has."
     if e.excluded:
@@ -48,8 +52,7 @@ def scope(e: Evaluation) -> Iterator[str]:
     if e.scope.weight_column is not None:
         yield f"Scores and counts are weighted by {quoted(e.scope.weight_column)}."
     yield from _thresholds(e)
-    if model.runs:
-        yield f"Scores and counts are means over {plural(len(model.runs), 'training run')}."
+    yield from _runs(e)
     if model.folds:
         yield f"Pooled over {plural(len(model.folds), 'cross-validation fold')}."
     if model.extracted is not None:
@@ -109,13 +112,18 @@ def doubt(e: Evaluation) -> str:
     if split is None:
         return ""
     remedy = "training runs" if split.remedy == "runs" else f"test {Vocabulary(e).row.many}"
-    sentence = (
-        f"The luck of training makes up {percent(split.training_share, 0)} of the doubt and the test set the rest, "
-        f"so more {remedy} would narrow it most."
-    )
+    sentence = f"{_source_of_doubt(split.training_share)}, so more {remedy} would narrow it most."
     if split.borrowed:
         sentence += " The model with one run is assumed to vary as much as the other."
     return sentence
+
+
+def _source_of_doubt(training_share: float) -> str:
+    if training_share > 0.95:
+        return "Nearly all of the doubt comes from the luck of training"
+    if training_share < 0.05:
+        return "Nearly all of the doubt comes from the test set, and little from training"
+    return f"The luck of training makes up {percent(training_share, 0)} of the doubt and the test set the rest"
 
 
 def _extraction(e: Evaluation, share: float) -> str:
@@ -130,13 +138,23 @@ def _extraction(e: Evaluation, share: float) -> str:
 def _unanswered(e: Evaluation) -> Iterator[str]:
     words = Vocabulary(e)
     ordered = sorted(e.models, key=lambda model: model.name != e.focus_name)
-    gaps = [(words.model(model.name), percent(share)) for model in ordered if (share := share_unanswered(model))]
+    shares = {model.name: share_unanswered(model) for model in ordered}
+    gaps = [(words.model(name), percent(share)) for name, share in shares.items() if share >= _NOTABLE_SHARE]
     if not gaps:
         return
     (who, share), *others = gaps
     clauses = [f"{who} gives no valid answer for {share} of the {words.row.many}"]
     clauses += [f"{who} for {share}" for who, share in others]
     yield f"{listing(clauses, 3)}. Those count as wrong, but not as false alarms."
+
+
+def _runs(e: Evaluation) -> Iterator[str]:
+    runs = {model.name: len(model.runs) for model in e.models if model.runs}
+    if len(runs) == len(e.models) and len(set(runs.values())) == 1:
+        yield f"Scores and counts are means over {plural(runs[e.focus_name], 'training run')}."
+    elif runs:
+        each = (f"{number:,} for {Vocabulary(e).model(name)}" for name, number in runs.items())
+        yield f"Scores and counts are means over training runs: {listing(each, 4)}."
 
 
 def _thresholds(e: Evaluation) -> Iterator[str]:

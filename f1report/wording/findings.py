@@ -119,7 +119,8 @@ def _poor_yardstick(finding: facts.PoorYardstick, e: Evaluation) -> str:
 def _falls(finding: facts.Falls, e: Evaluation) -> str:
     words = Vocabulary(e)
     if not finding.first_in_full:
-        return f"{words.model(finding.comparison.model)} is worse than {words.model(e.baseline)} {changed_at_each(e, finding.changes, 4)}."
+        places = changed_at_each(e, finding.changes, 4)
+        return f"{words.model(finding.comparison.model)} is worse than {words.model(e.baseline)} {places}."
     sentence = fall_sentence(e, finding.comparison, finding.changes[0])
     if len(finding.changes) > 1:
         sentence += f" It is also worse {changed_at_each(e, finding.changes[1:], 3)}."
