@@ -36,12 +36,16 @@ class Bullets(Block):
     look: Literal["", "note"] = ""
 
 
+class Link(NamedTuple):
+    anchor: str
+    text: str
+
+
 class Linked(NamedTuple):
-    """A sentence, and the way to its evidence."""
+    """A sentence, and the ways to its evidence."""
 
     text: str
-    anchor: str = ""
-    link: str = ""
+    links: Sequence[Link]
     label: str = ""
 
 

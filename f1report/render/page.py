@@ -6,7 +6,7 @@ from markupsafe import escape
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.render import templating
-from f1report.render.blocks import Block, Findings, Linked
+from f1report.render.blocks import Block, Findings, Link, Linked
 from f1report.render.sections import (
     classes,
     costs,
@@ -21,7 +21,7 @@ from f1report.render.sections import (
     trend,
     weak_spots,
 )
-from f1report.render.sections.cells import evidence_anchor
+from f1report.render.sections.cells import evidence_anchors
 from f1report.render.sections.first_screen import first_screen
 from f1report.render.styles import PALETTE
 from f1report.text import plain
@@ -40,10 +40,10 @@ def page(e: Evaluation) -> str:
     """The report, as one file that needs nothing else."""
     sections = _sections(e)
     links = {section.anchor: f"See {section.title.partition(' and ')[0].lower()}" for section in sections}
-    findings = [
-        Linked(finding.sentence, evidence_anchor(e, finding.section, finding.places), links[finding.section])
-        for finding in worded_findings(e)
-    ]
+    findings = []
+    for finding in worded_findings(e):
+        anchors = evidence_anchors(e, finding.section, finding.places)
+        findings.append(Linked(finding.sentence, [Link(anchor, links[section]) for section, anchor in anchors.items()]))
     if len(findings) > 1:  # the first stands on the first screen
         sections.insert(0, Section("findings", "What to look at", [Findings(findings[1:])]))
     top = first_screen(e, findings, links)

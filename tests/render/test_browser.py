@@ -31,8 +31,8 @@ SIDEWAYS = "() => document.documentElement.scrollWidth - document.documentElemen
 SCROLLING_TABLES = """selector => [...document.querySelectorAll(selector)]
     .filter(table => table.scrollWidth > table.parentNode.clientWidth + 1)
     .map(table => table.parentNode.ariaLabel)"""
-# Follows each link of the first screen and the findings. Its target must be on the screen, and so must the first
-# class or segment that its sentence names, in the section that it leads to.
+# Follows each link of the first screen and the findings. It gives the classes and segments that the link's sentence
+# names, those in plain view in the section that it leads to, and whether the target and one of them are on screen.
 FOLLOW_LINKS = """async places => {
     const onScreen = node => {
         const box = node.getBoundingClientRect();
@@ -49,11 +49,12 @@ FOLLOW_LINKS = """async places => {
         for (let frames = 0; frames < 60 && !atRest(target); frames++) await new Promise(requestAnimationFrame);
         const section = target.closest('section, header');
         const shown = [...section.querySelectorAll('bdi')].filter(name => name.checkVisibility());
-        const named = link.matches('.see') && link.hash !== '#ranges' ? link.parentNode.querySelectorAll('bdi') : [];
-        const names = [...named].map(name => name.textContent).filter(name => places.includes(name));
-        const hidden = names.filter(name => !shown.some(one => alike(one.textContent, name)));
-        const inSight = !names.length || shown.some(one => onScreen(one) && names.some(n => alike(one.textContent, n)));
-        followed.push({to: link.hash, names, hidden, arrived: onScreen(target) && inSight});
+        const hasEvidence = link.matches('.see') && link.hash !== '#ranges';
+        const named = hasEvidence ? [...link.parentNode.querySelectorAll('bdi')].map(name => name.textContent) : [];
+        const names = named.filter(name => places.includes(name));
+        const seen = among => names.filter(name => among.some(one => alike(one.textContent, name)));
+        const arrived = onScreen(target) && (!names.length || seen(shown.filter(onScreen)).length > 0);
+        followed.push({to: link.hash, sentence: link.parentNode.textContent, names, seen: seen(shown), arrived});
     }
     return followed;
 }"""
@@ -180,7 +181,10 @@ def test_every_link_from_the_first_screen_shows_what_it_names(tab, saved, name):
     tab.open(saved(name), PHONE)
     followed = tab.run(FOLLOW_LINKS, places(saved(name, ".json")))
     assert followed
-    assert [link for link in followed if link["hidden"] or not link["arrived"]] == []
+    assert [link for link in followed if not link["arrived"]] == []
+    for link in followed:
+        seen = {name for other in followed if other["sentence"] == link["sentence"] for name in other["seen"]}
+        assert seen == set(link["names"]), link
 
 
 @each_browser
@@ -188,7 +192,7 @@ def test_every_link_from_the_first_screen_shows_what_it_names(tab, saved, name):
 def test_what_fell_is_linked_to_and_comes_first(tab, saved, name, place):
     tab.open(saved(name), PHONE)
     followed = tab.run(FOLLOW_LINKS, [place])
-    (row,) = {link["to"] for link in followed if link["names"] and link["to"][-1].isdigit()}
+    (row,) = {link["to"] for link in followed if link["seen"] and link["to"][-1].isdigit()}
     first = "row => document.querySelector(row).closest('table').querySelector('tbody bdi').textContent"
     assert tab.run(first, row) == place
 

@@ -135,7 +135,7 @@ def interval_rows(rows: Sequence[Row], title: str, percent: bool) -> Spec:
         _layer("labels").mark_text(align="right", x=width, color=MUTED.light).encode(y, alt.Text("value:N")),
     ]
     if data["scatter"]:
-        layers.append(_dots("scatter", size=36, opacity=0.6).encode(x, y))
+        layers.append(_dots("scatter", size=44, opacity=0.6).encode(x, y))
     return _spec(layers, data, width, top, left=20)
 
 

@@ -60,14 +60,15 @@ def segment_anchors(e: Evaluation, column: str) -> dict[str, str]:
     return anchors(list(e.focus.segments[column]), f"segment-{list(e.focus.segments).index(column)}")
 
 
-def evidence_anchor(e: Evaluation, section: str, places: Sequence[Place]) -> str:
-    """The row of the first place that the section has a row for, else the section."""
-    for place in places:
-        if section == "classes" and place.kind == "class":
-            return class_anchors(e)[place.name]
-        if section == "segments" and place.name in e.focus.segments.get(place.column, {}):
-            return segment_anchors(e, place.column)[place.name]
-    return section
+def evidence_anchors(e: Evaluation, section: str, places: Sequence[Place]) -> dict[str, str]:
+    """By section, where to look: at the row of the first place that has one, else at the section's top."""
+    rows: dict[str, str] = {}
+    for place in places if section in ("classes", "segments") else ():
+        if place.kind == "class":
+            rows.setdefault("classes", class_anchors(e)[place.name])
+        elif place.name in e.focus.segments.get(place.column, {}):
+            rows.setdefault("segments", segment_anchors(e, place.column)[place.name])
+    return {section: section, **rows}
 
 
 def paragraphs(*texts: str) -> Iterator[Block]:

@@ -65,7 +65,7 @@ class _Tables:
         first, *others = [cells.metric_column(e, metric) for metric in self._metrics]
         columns = [Column(Vocabulary(e).label.title), first, *others, *self._taken_for_column]
         if e.comparisons:
-            columns[1:2] = [Column("Model", kind="name"), first, cells.change_column(e, self._metrics[0])]
+            columns[1:2] = [Column("Model", kind="name"), first, self._change_column()]
         rows = [
             Row(self._head(name), [self._full_line(model, name) for model in self.models], self._anchors[name])
             for name in names
@@ -79,10 +79,16 @@ class _Tables:
         if e.main_comparison is not None:
             other = self._model_names[compared_models(e)[-1].name].text
             columns.append(cells.metric_column(e, e.metrics["f1"])._replace(small=other))
-            columns.append(cells.change_column(e, self._metrics[0], e.main_comparison))
+            columns.append(self._change_column(e.main_comparison))
         rows = (Row(self._head(name), [self._brief_line(name)]) for name in names)
         label = f"More scores per {Vocabulary(e).label.one}"
         return Table(label, [*columns, *self._taken_for_column], rows_within(rows, _MOST_BYTES))
+
+    @cached_property
+    def _tested(self) -> Metric:
+        """The metric that classes are compared on: F1, or their form of a stated objective."""
+        tests = (test for comparison in self.e.comparisons for test in comparison.classes.values())
+        return next((test.metric for test in tests), self._metrics[0])
 
     @cached_property
     def _model_names(self) -> dict[str, Cell]:
@@ -101,6 +107,12 @@ class _Tables:
             return [Column("Most often taken for", kind="prose")]
         return []
 
+    def _change_column(self, of: Comparison | None = None) -> Column:
+        column = cells.change_column(self.e, self._tested, of)
+        if self._tested.key == self._metrics[0].key:
+            return column
+        return column._replace(small=words.other_test(self.e, self._tested))
+
     def _head(self, name: str) -> Cell:
         return Cell(self._names[name], words.size(self.e, self.e.focus.classes[name]))
 
@@ -115,7 +127,7 @@ class _Tables:
             who = who._replace(small=Vocabulary(self.e).item.count(own.examples))
         changed = Cell()
         if comparison is not None and name in comparison.classes:
-            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._metrics[0])
+            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._tested)
         return [who, first, changed, *others, *self._taken_for(model, name)]
 
     def _brief_line(self, name: str) -> list[Cell]:
@@ -124,7 +136,7 @@ class _Tables:
         comparison = e.main_comparison
         if comparison is not None:
             line.append(Cell(e.metrics["f1"].show(compared_models(e)[-1].classes[name].metrics["f1"].value)))
-            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._metrics[0])
+            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._tested)
             line.append(changed._replace(small=""))
         return line + self._taken_for(e.focus, name)
 

@@ -36,14 +36,14 @@ def blocks(e: Evaluation) -> Iterator[Block]:
     models = ranked_models(e, _MOST_MODELS)
     if not e.focus.wrong:
         yield Paragraph(words.none_made(e))
+    yield from cells.paragraphs(words.extraction(e, models), words.invalid_answers(e))
     if e.task.kind.one_label:
         yield from _in_words(e)
         yield from _matrices(e, models)
+        yield from _changes(e)
     else:
         yield from _kinds_of_entity_mistake(e, models)
         yield from _outcomes(e)
-    yield from cells.paragraphs(words.extraction(e, models), words.invalid_answers(e))
-    yield from _changes(e)
 
 
 def _in_words(e: Evaluation) -> Iterator[Block]:

@@ -33,14 +33,14 @@ def blocks(e: Evaluation) -> Iterator[Block]:
         yield Paragraph(words.about_runs(e))
         yield ranges.replicates(e, runs, words.RUN)
         yield _table(e, runs, {model.name: model.between_runs for model in models}, words.RUN)
-    doubt = e.focus.doubt if e.main_comparison is None else e.main_comparison.doubt
-    if doubt is not None:
-        yield Paragraph(words.sources_of_doubt(e, doubt))
     if any(folds.values()):
         yield Paragraph(words.about_folds(e))
         yield ranges.replicates(e, folds, words.FOLD)
         yield _table(e, folds, {model.name: model.between_folds for model in models}, words.FOLD)
         yield from cells.paragraphs(*(words.pooling(e, model) for model in models))
+    doubt = e.focus.doubt if e.main_comparison is None else e.main_comparison.doubt
+    if doubt is not None:
+        yield Paragraph(words.sources_of_doubt(e, doubt))
     yield from cells.notes(left_out(len(models), len(e.models), MODEL))
 
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ClassResult
 from f1report.analysis.scoreboard import weakest_first
+from f1report.metrics.definition import Metric
 from f1report.text import percent
-from f1report.wording.page.common import NEEDIEST, Caption, drawn_of, models_drawn, sentences, subject
+from f1report.wording.page.common import NEEDIEST, Caption, about_metric, drawn_of, models_drawn, sentences, subject
 from f1report.wording.vocabulary import Vocabulary
 
 
@@ -31,6 +32,11 @@ def size(e: Evaluation, c: ClassResult) -> str:
     return Vocabulary(e).item.count(c.examples) + too_few + excluded
 
 
+def other_test(e: Evaluation, metric: Metric) -> str:
+    """What a change is in, when that is not the F1 beside it."""
+    return sentences(f"in {metric.title}", "(points)" if metric.percent else about_metric(e, metric))
+
+
 def about_the_rest(e: Evaluation) -> str:
     whose = f" Figures that name no model are those of {subject(e)}." if e.comparisons else ""
     return f"The JSON output has the ranges of these.{whose}"
@@ -50,7 +56,7 @@ def ranges_caption(e: Evaluation, rows: int, models: int) -> Caption:
     scores = [c.metrics["f1"].value for c in judged]
     least = percent(min(scores))
     most = percent(max(scores))
-    title = f"F1 runs from {least} to {most} across {words.label.count(len(judged))}"
+    title = f"F1 ranges from {least} to {most} across {words.label.count(len(judged))}"
     if least == most:
         title = f"F1 is {least} for every {words.label.one}"
     if len(judged) < len(ranked):
@@ -70,7 +76,9 @@ def plane_of_classes(e: Evaluation, classes: Sequence[ClassResult], drawn: int) 
     title = f"No {label.one} leans towards misses or false alarms"
     if missing or alarming:
         kinds = "Misses outnumber false alarms" if missing >= alarming else "False alarms outnumber misses"
-        title = f"{kinds} for {max(missing, alarming):,} of {label.count(len(classes))}"
+        leaning = max(missing, alarming)
+        which = f"every {label.one}" if leaning == len(classes) else f"{leaning:,} of {label.count(len(classes))}"
+        title = f"{kinds} for {which}"
     never_predicted = sum(not c.tp + c.fp for c in classes)
     how = sentences(
         f"Each dot is a {label.one}, for {subject(e)}." if e.comparisons else f"Each dot is a {label.one}.",

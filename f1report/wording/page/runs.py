@@ -66,7 +66,7 @@ def caption(e: Evaluation, model: ModelResult, replicates: Sequence[Replicate], 
     if values:
         low = metric.show(min(values))
         high = metric.show(max(values))
-        spread = f"is {low} in all" if low == high else f"goes from {low} to {high} over"
+        spread = f"is {low} in all" if low == high else f"lies between {low} and {high} in"
         title = f"{capital(metric.title)} {spread} {noun.count(len(values))}{whose}"
     how = f"Each small dot is one {noun.one}. Under them is the score that this report gives, with its range."
     return Caption(title, how)
