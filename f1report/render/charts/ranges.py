@@ -25,10 +25,10 @@ _MOST_ROWS = 12
 _MOST_REPLICATES = 50  # of one model
 
 
-def overview(e: Evaluation) -> Spec:
+def overview(e: Evaluation, most: int = _MOST_MODELS) -> Spec:
     """The models on the headline, or a lone model on its key metrics."""
     if e.comparisons:
-        return _chart(e, [_model_row(e, model) for model in ranked_models(e, _MOST_MODELS)], e.headline)
+        return _chart(e, [_model_row(e, model) for model in ranked_models(e, most)], e.headline)
     metrics = [e.metrics[key] for key in e.key_metrics if e.metrics[key].percent]
     rows = [_row(e, capital(metric.title), metric, {e.focus_name: e.focus.metrics[metric.key]}) for metric in metrics]
     return interval_rows(rows, "Score, with its 95% range", percent=True)
