@@ -110,7 +110,7 @@ def seeds(folder):
         data.data / 16, data.target, test_size=0.5, stratify=data.target, random_state=0
     )
     warnings.simplefilter("ignore", ConvergenceWarning)  # a fixed number of epochs is part of the recipe
-    for name, width in (("narrow", 10), ("wide", 24)):
+    for name, width in (("narrow", 16), ("wide", 48)):
         runs = []
         for seed in range(1, 6):
             model = MLPClassifier((width,), learning_rate_init=0.005, max_iter=25, random_state=seed)
