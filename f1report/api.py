@@ -29,6 +29,7 @@ Keywords = ParamSpec("Keywords")
 FilePath = str | os.PathLike[str]
 
 ARRAYS = ("y_true", "y_pred", "y_score", "classes", "sample_weight")
+_FINDING_COLUMNS = ("truth", "truth_file", "pred", "score", "id", "model")  # which arrays need no help with
 
 
 class Report:
@@ -139,7 +140,7 @@ def _takes(parameters: Callable[Keywords, Any]) -> Callable[[Callable[..., Repor
 
 
 @_takes(_Parameters)
-def evaluate(inputs: Any = None, **keywords: Any) -> Report:
+def evaluate(inputs: Any = None, *more: Any, **keywords: Any) -> Report:
     """The report on one or more models.
 
     `inputs` is a path or a DataFrame, a list of them, a dict from model name to one of them, or one lazy frame.
@@ -149,6 +150,8 @@ def evaluate(inputs: Any = None, **keywords: Any) -> Report:
     The other keywords are the command's options with underscores for dashes, such as `positive="fraud"`. `config` names
     a TOML file of them. Bad input raises `InputError`.
     """
+    if more:
+        raise InputError("Give several files or frames as one list, and arrays by keyword: y_true=..., y_pred=...")
     known = [parameter.name for parameter in fields(_Parameters)]
     for name in keywords:
         if name not in known:
@@ -164,6 +167,8 @@ def run(inputs: Any, given: dict[str, Any], config: Config | None) -> Report:
         return _report(inputs, given, [], [])
     suffixes = _suffixes(Options(output=given.get("output", config.values.get("output"))).output)
     idle = render.idle_options(suffixes)  # a project's recipients are no reason to refuse a run without an email
+    if "y_true" in given:
+        idle += _FINDING_COLUMNS
     taken = {name: value for name, value in config.values.items() if name not in given and name not in idle}
     remarks = [f"Options from {printable(str(config.path), 500)}: {listing(taken, most=len(DECLARED))}."]
     try:

@@ -18,7 +18,7 @@ Array = Any  # a Series with a plain index, or a DataFrame if there are several 
 
 _ONE_COLUMN = ("id", "count", "group", "fold")
 _NAMED_COLUMNS = ("by", "show")
-_NEED_A_TABLE = ("truth", "pred", "score", "model", "weight", "run", "truth_file", "where", "unpaired", "shared_rows")
+_NEED_A_TABLE = ("truth", "pred", "score", "model", "weight", "run", "truth_file", "unpaired", "shared_rows")
 _NO_ROLES = dict.fromkeys(("id", "count", "fold", "run", "weight", "model"), "")
 
 
@@ -49,6 +49,8 @@ def as_frames(arrays: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[dict
         _check_classes_cover(y_true, classes)
     if label_sets:
         roles["multilabel"] = True
+    elif not _holds_lists(y_true) and not given.keys() & {"multilabel", "label_separator"}:
+        roles["multilabel"] = False  # text is one label, even if it looks like a list
     return frames, {"missing": "", "keep_rows": True, **given, **_NO_ROLES, **roles, **_output_roles(layouts)}
 
 

@@ -22,8 +22,9 @@ from f1report.text import listing, quoted
 MOST_GROUPS = 400_000
 _SAMPLE_ROWS = 1_000
 _STEPS = (0.01, 0.05, 0.25)  # the width of a bin in log odds, tried in turn
+_USUAL_SPAN = 10  # of a model's log odds
 _TINY = 1e-30
-_COUNT = "f1report count"
+_COUNT = "f1report_count"
 _NEED_ROWS = ("examples", "weak_spots", "run_files", "entities", "has_truth_file", "shared_rows", "unpaired")
 _COLLECT = "collect the rows into a DataFrame"
 
@@ -101,8 +102,7 @@ def _counts(frame: Frame, roles: Roles, options: Options) -> tuple[pd.DataFrame,
     schema = frame.collect_schema()
     are_numbers = all(schema[c].is_numeric() or schema[c] in (nw.List, nw.Array) for c in score_columns)
     if scored and are_numbers:
-        # Each try is a pass over the rows, and fine bins are hopeless for many scores.
-        for step in _STEPS if sum(len(scores.classes) for scores in scored) <= 4 else _STEPS[-1:]:
+        for step in _promising_steps(frame, scored):
             counts = _with_binned_scores(frame, keys, scored, step, cuts)
             if counts is not None:
                 return counts, [f"Scores were rounded for the grouping, to about {step:.0%} of their odds."]
@@ -118,6 +118,15 @@ def _counts(frame: Frame, roles: Roles, options: Options) -> tuple[pd.DataFrame,
     if options.score or options.threshold or options.at or len(roles.predictions) < len(roles.models):
         raise InputError(f"The scores {cause}. Give predictions alone, or {_COLLECT}.")
     return counts, [f"Scores were left out of the grouping, since they {cause}."]
+
+
+def _promising_steps(frame: Frame, scored: list[ScoreColumns]) -> list[float]:
+    """The steps that may give few enough groups, finest first. Each one that is tried takes a pass over the rows."""
+    rows = _collect(frame.select(_COUNT).head(MOST_GROUPS + 1).select(nw.len()))[0][0].as_py()
+    dimensions = sum(max(len(scores.classes) - 1, 1) for scores in scored)
+    most_bins_a_score = MOST_GROUPS ** (1 / dimensions)
+    finer = [step for step in _STEPS[:-1] if rows <= MOST_GROUPS or _USUAL_SPAN / step <= most_bins_a_score]
+    return [*finer, _STEPS[-1]]
 
 
 def _grouped(frame: Frame, keys: list[str], figures: list[nw.Expr]) -> pd.DataFrame | None:
@@ -140,11 +149,11 @@ def _with_binned_scores(
         values = dict(_score_values(scores))
         frame = frame.with_columns(**values)
         highest = nw.max_horizontal(*values) if len(values) > 1 else None
-        bins.append({f"{name} bin": _bin(nw.col(name), step, cuts, highest) for name in values})
-        frame = frame.with_columns(**{f"{name} sum": nw.col(name) * nw.col(_COUNT) for name in values})
+        bins.append({f"{name}_bin": _bin(nw.col(name), step, cuts, highest) for name in values})
+        frame = frame.with_columns(**{f"{name}_sum": nw.col(name) * nw.col(_COUNT) for name in values})
         for name in values:
-            figures += [nw.col(f"{name} sum").sum(), nw.col(name).min().alias(f"{name} min")]
-            figures += [nw.col(name).max().alias(f"{name} max")]
+            figures += [nw.col(f"{name}_sum").sum(), nw.col(name).min().alias(f"{name}_min")]
+            figures += [nw.col(name).max().alias(f"{name}_max")]
     every_bin = {name: expression for model in bins for name, expression in model.items()}
     groups = _grouped(frame.with_columns(**every_bin), [*keys, *every_bin], figures)
     if groups is None:
@@ -159,7 +168,7 @@ def _with_binned_scores(
 
 
 def _score_values(scores: ScoreColumns) -> Iterator[tuple[str, nw.Expr]]:
-    """Each of a model's scores under a name of its own, whether it is a column or a place in a column of lists."""
+    """Each of a model's scores, be it a column or a place in a list, under a name that needs no quoting in SQL."""
     for column in scores.labels:
         if scores.width:
             lists = nw.col(column).cast(nw.List(nw.Float64))
@@ -167,7 +176,7 @@ def _score_values(scores: ScoreColumns) -> Iterator[tuple[str, nw.Expr]]:
         else:
             values = [nw.col(column).cast(nw.Float64)]
         for place, value in enumerate(values):
-            yield f"f1report {column} {place}".replace(".", "_"), value.fill_nan(None)
+            yield f"f1report_{column.encode().hex()}_{place}", value.fill_nan(None)
 
 
 def _bin(score: nw.Expr, step: float, cuts: set[float], highest: nw.Expr | None) -> nw.Expr:
@@ -188,8 +197,8 @@ def _bin_means(groups: pd.DataFrame, bins: list[str], names: list[str]) -> pd.Da
     size = pooled[_COUNT].transform("sum")
     means = {}
     for name in names:
-        lowest = pooled[f"{name} min"].transform("min")
+        lowest = pooled[f"{name}_min"].transform("min")
         # Engines add in any order, so the last digits of a sum vary, and may lie just outside the bin.
-        mean = (pooled[f"{name} sum"].transform("sum") / size).round(12)
-        means[name] = mean.clip(lowest, pooled[f"{name} max"].transform("max")).where(lowest.notna())
+        mean = (pooled[f"{name}_sum"].transform("sum") / size).round(12)
+        means[name] = mean.clip(lowest, pooled[f"{name}_max"].transform("max")).where(lowest.notna())
     return pd.DataFrame(means)

@@ -10,7 +10,7 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 
 import f1report
-from tests.helpers import TICKETS
+from tests.helpers import TICKETS, write
 
 RANDOM = np.random.default_rng(0)
 Y = RANDOM.integers(2, size=200)
@@ -144,6 +144,20 @@ def test_names_and_words_that_would_mean_something_in_a_file_are_data():
     by = {name: [1, 1, 2, 2, 2] for name in ("count", "model", "seed", "fold", "sample_weight", "id", "score")}
     report = f1report.evaluate(y_true=y_true, y_pred=y_pred, by=by)
     assert (report.flat()["model/accuracy"], report.to_dict()["models"][0]["rows"]) == (0.4, 5)
+
+
+def test_text_that_looks_like_a_list_is_one_label():
+    assert f1report.evaluate(y_true=["[1]", "[2]"], y_pred=["[1]", "[1]"]).to_dict()["task"] == "binary"
+
+
+def test_a_projects_gates_judge_arrays_too():
+    write("gates.toml", 'truth = "label" / require = "f1>=0.99"')
+    assert not f1report.evaluate(y_true=Y, y_pred=PRED, config="gates.toml")
+
+
+def test_arrays_by_position_are_told_their_keywords():
+    with pytest.raises(f1report.InputError, match="y_true="):
+        f1report.evaluate(Y, PRED)
 
 
 @pytest.mark.parametrize(
