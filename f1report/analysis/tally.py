@@ -14,12 +14,11 @@ import numpy as np
 
 from f1report.analysis.patterns import sum_by
 from f1report.array_types import Flags, Floats, Ints
-from f1report.metrics.counts import Answers, Counts, Outcomes
+from f1report.metrics.counts import Answers, Counts, Outcomes, remainder
 from f1report.tasks import Task
 
 RowSums = Mapping[str, Callable[[Answers], Floats | Flags]]
 BASIC_SUMS = ("rows", "exact", "row_f1")
-_ROUNDING = 1e-12  # of a sum of weights, relative to its size
 
 
 class Amounts(NamedTuple):
@@ -106,10 +105,7 @@ class Tally:
 
     def added(self, totals: Floats, change: Floats) -> Floats:
         """Their sum, which is exactly 0 where weights cancel: a class that is gone must not seem to have examples."""
-        result = totals + change
-        if self.weighted:
-            result[np.abs(result) <= _ROUNDING * np.abs(totals)] = 0
-        return result
+        return remainder(totals, -change) if self.weighted else totals + change
 
     def by_slot(self) -> "Tally":
         """The same slots with one unit each, for trying a change in each class in turn."""
@@ -124,7 +120,7 @@ class Tally:
         return dict(zip((*BASIC_SUMS, *self.row_sums), sums, strict=True))
 
 
-def outcomes_of(outcomes: Floats, rows: Floats | float = np.nan) -> Outcomes:
+def outcomes_of(outcomes: Floats, rows: Floats | None = None) -> Outcomes:
     """Rows of TP, FP and FN by name. TN is undefined unless the number of rows is given."""
     tp, fp, fn = outcomes
-    return Outcomes(tp, fp, fn, rows - tp - fp - fn)
+    return Outcomes(tp, fp, fn, np.full_like(tp, np.nan) if rows is None else remainder(rows, tp + fp + fn))

@@ -11,11 +11,19 @@ from numpy.typing import ArrayLike
 from f1report.array_types import Flags, Floats, Ints
 from f1report.tasks import Task
 
+_ROUNDING = 5e-14  # relative; one example among the most that a file may count is twice as much
+
 
 def divide(top: ArrayLike, bottom: ArrayLike) -> Floats:
     """The quotients, with NaN, which stands for undefined, where the bottom is 0."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(np.equal(bottom, 0), np.nan, np.true_divide(top, bottom))
+
+
+def remainder(whole: Floats | float, part: Floats) -> Floats:
+    """The whole less the part, which is exactly 0 where sums of weights differ only by rounding."""
+    rest = whole - part
+    return np.where(np.abs(rest) <= _ROUNDING * np.abs(whole), 0, rest)
 
 
 class Share(NamedTuple):
@@ -28,7 +36,7 @@ class Share(NamedTuple):
 
     @property
     def value(self) -> Floats:
-        return divide(self.top * self.weight * self.hits, self.weight * self.hits + self.misses)
+        return self.top * np.clip(divide(self.weight * self.hits, self.weight * self.hits + self.misses), 0, 1)
 
 
 def value_of(result: Share | Floats) -> Floats:
@@ -105,4 +113,4 @@ class Counts:
     def pooled(self, chosen: Flags) -> Outcomes:
         """The outcomes of the chosen classes, added together."""
         tp, fp, fn = (self.total(outcome * chosen) for outcome in self.classes[:3])
-        return Outcomes(tp, fp, fn, self.rows - tp - fp - fn)
+        return Outcomes(tp, fp, fn, remainder(self.rows, tp + fp + fn))

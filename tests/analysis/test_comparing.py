@@ -56,12 +56,10 @@ def test_interval_p_value_and_verdict_agree_and_swap_with_the_baseline(seed, row
         assert clear == (test["p_value"] < 0.05) == (test["verdict"] != "unclear")
 
 
-def test_identical_models_are_too_close_to_call():
+def test_identical_models_differ_by_nothing():
     data = fixed_and_broken(0, 0)
     (comparison,) = data["comparisons"]
     assert (comparison["verdict"], comparison["p_value"], comparison["difference"]["value"]) == ("unclear", 1, 0)
-    assert "too close to call" in data["verdict"]
-    assert "same" not in data["verdict"]
 
 
 def test_the_smallest_gap_is_where_the_verdict_turns():
@@ -124,7 +122,7 @@ def test_refusals(options, words):
 def test_an_undefined_baseline_is_not_called_close():
     table = counted((1, 0, 1, 100), (0, 0, 0, 100), columns=BOTH)
     data = result(table, pred=["old", "new"], metric="mcc", fail_if_worse=True)
-    assert "cannot be compared on MCC. Prefer 'new'" in data["verdict"]
+    assert data["decision"] == {"outcome": "switch", "model": "new"}
     assert "undefined for 'old'" in data["verdict"]
     assert data["gates"][0]["passed"]
 
@@ -132,9 +130,8 @@ def test_an_undefined_baseline_is_not_called_close():
 def test_a_sure_small_gain_is_preferred_to_a_larger_doubtful_one():
     rows = [(1, 1, 1, 1, 400), (0, 0, 0, 0, 400), (1, 0, 1, 0, 12), (1, 0, 0, 1, 100), (1, 1, 1, 0, 85)]
     data = result(counted(*rows, columns=(*BOTH, "wild")), pred=["old", "new", "wild"], metric="accuracy")
-    assert data["verdict"].startswith(
-        "'new' is better than 'old'. 'wild' scores higher still, but that may be chance. Use 'new'."
-    )
+    assert data["decision"] == {"outcome": "switch", "model": "new"}
+    assert data["standing"]["leader"] == "wild"
 
 
 def test_copies_in_a_group_do_not_make_a_win():

@@ -59,7 +59,12 @@ def test_a_stated_objective_settles_the_trade(objective):
 
 @pytest.mark.parametrize(
     ("options", "metric"),
-    [({}, "f1"), ({"metric": "accuracy"}, "recall"), ({"cost": "refunds->*=5"}, "cost"), ({"metric": "roc_auc"}, "roc_auc")],
+    [
+        ({}, "f1"),
+        ({"metric": "accuracy"}, "recall"),
+        ({"cost": "refunds->*=5"}, "cost"),
+        ({"metric": "roc_auc"}, "roc_auc"),
+    ],
 )
 def test_classes_and_segments_are_tested_on_the_stated_objective(options, metric):
     data = result(*TICKETS, by="channel", **options)

@@ -1,26 +1,38 @@
+from itertools import pairwise
+
 import pandas as pd
 
-from tests.helpers import TICKETS, Page, rendered, result
+from tests.helpers import TICKETS, Page, counted, rendered, result
 
 
-def test_the_most_confident_mistakes_and_the_broken_rows():
+def test_the_most_confident_mistake_of_each_kind_and_the_broken_rows():
     old, new = (pd.read_csv(path, index_col="ticket_id") for path in TICKETS)
     examples = result(*TICKETS, examples=4, show="channel")["models"][1]["examples"]
     confidence, wrong = new.filter(like="prob_").max(axis=1), new["y_true"] != new["y_pred"]
     for kind, rows in (("mistakes", wrong), ("broken", wrong & (old["y_true"] == old["y_pred"]))):
-        assert [example["confidence"] for example in examples[kind]] == confidence[rows].nlargest(4).tolist()
+        surest = confidence[rows].groupby([new["y_true"], new["y_pred"]]).max()
+        assert len({(example["actual"], example["predicted"]) for example in examples[kind]}) == 4
         for example in examples[kind]:
+            assert example["confidence"] == surest[example["actual"], example["predicted"]]
             row = new[rows].loc[example["shown"]["id"]]
             assert [example["actual"], example["predicted"], example["shown"]["channel"]] == row[
                 ["y_true", "y_pred", "channel"]
             ].tolist()
 
 
+def test_the_weakest_class_has_its_turn_among_commoner_mistakes():
+    names = "abcdefghijkl"
+    rows = [(name, name, 200) for name in names] + [(a, b, 30) for a, b in pairwise(names)] + [("z", "a", 12)]
+    mistakes = result(counted(*rows), examples=6)["models"][0]["examples"]["mistakes"]
+    assert "z" in {example["actual"] for example in mistakes}
+    assert len({example["actual"] for example in mistakes}) >= 5
+
+
 def test_label_sets_are_spelled_out():
     data = result('y_true,y_pred / "a,b",a / b,b / a,', multilabel=True, examples=5)
     assert [(e["actual"], e["predicted"]) for e in data["models"][0]["examples"]["mistakes"]] == [
         ("a", "(none)"),
-        ("a, b", "a"),
+        ("b, a", "a"),
     ]
 
 

@@ -36,7 +36,9 @@ def figures(node):
 
 def test_down_sampled_negatives_get_wilsons_interval_on_the_rows():
     rows = [(1, 1, 1, 85), (1, 0, 1, 15), (0, 1, 33.5, 8), (0, 0, 33.5, 92)]
-    precision = result(counted(*rows, columns=("y_true", "y_pred", "sample_weight")))["models"][0]["metrics"]["precision"]
+    precision = result(counted(*rows, columns=("y_true", "y_pred", "sample_weight")))["models"][0]["metrics"][
+        "precision"
+    ]
     on_rows = np.array(binomtest(85, 93).proportion_ci(method="wilson"))
     assert [precision["low"], precision["high"]] == pytest.approx(on_rows / (on_rows + 33.5 * (1 - on_rows)))
 
@@ -75,13 +77,17 @@ def test_the_suggested_threshold_is_the_cheapest():
     ]
     advice = both(table, cost=PRICES)["models"][1]["threshold"]
     assert advice["best"]["cost"] == pytest.approx(min(costs))
-    assert value(both(table, cost=PRICES, threshold=advice["best"]["threshold"]), "cost", 1) == pytest.approx(min(costs))
+    assert value(both(table, cost=PRICES, threshold=advice["best"]["threshold"]), "cost", 1) == pytest.approx(
+        min(costs)
+    )
     assert advice["cross_validated_gain"]["verdict"] == "better"
 
 
 def test_doing_nothing_has_its_cost():
     floors = result(counted((1, 1, 10), (1, 0, 10), (0, 0, 980)), cost=PRICES)["models"][0]["do_nothing"]
-    assert {one["answer"]: one["value"] for one in floors if one["metric"] == "cost"} == pytest.approx({"1": 4.9, "0": 8})
+    assert {one["answer"]: one["value"] for one in floors if one["metric"] == "cost"} == pytest.approx(
+        {"1": 4.9, "0": 8}
+    )
 
 
 def test_a_missing_answer_costs_the_dearest_mistake():

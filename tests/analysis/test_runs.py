@@ -56,7 +56,9 @@ def test_where_training_is_all_the_doubt_the_test_is_welchs():
     table = trained({"old": [0.80, 0.84, 0.82, 0.86], "new": [0.85, 0.9, 0.86, 0.88]})
     data = result(table, metric="accuracy")
     old, new = (per_run(table, name, accuracy) for name in ("old", "new"))
-    assert data["comparisons"][0]["p_value"] == pytest.approx(stats.ttest_ind(old, new, equal_var=False).pvalue, rel=0.1)
+    assert data["comparisons"][0]["p_value"] == pytest.approx(
+        stats.ttest_ind(old, new, equal_var=False).pvalue, rel=0.1
+    )
     assert data["comparisons"][0]["training_share"] > 0.95
     estimate = data["models"][0]["metrics"]["accuracy"]
     assert [estimate["low"], estimate["high"]] == pytest.approx(

@@ -70,7 +70,7 @@ def test_many_dates_are_binned_by_the_calendar(form):
 def test_refusals():
     ambiguous = [f"{day:02}/{month:02}/2026" for day in range(1, 7) for month in range(1, 7)]
     assert "day or the month" in refusal(with_site(ambiguous), by="site")
-    assert "limit is 5,000" in refusal(with_site([f"s{number}" for number in range(5001)]), by="site")
+    assert "limit of 5,000" in refusal(with_site([f"s{number // 2}" for number in range(10_002)]), by="site")
     assert "Did you mean 'channel'" in refusal(*TICKETS, by="chanel")
 
 

@@ -30,8 +30,8 @@ def test_a_tagger_that_finds_nothing_has_no_skill():
 
 def test_the_sentence_is_the_unit():
     def width(entities_a_sentence):
-        right = (" ".join(["B-PER"] * entities_a_sentence),) * 2
-        wrong = (right[0], " ".join(["O"] * entities_a_sentence))
+        right = (" ".join(["B-PER", "O"] * entities_a_sentence),) * 2
+        wrong = (right[0], " ".join(["O", "O"] * entities_a_sentence))
         recall = result(tagged(*[right] * 80, *[wrong] * 20))["models"][0]["metrics"]["micro_recall"]
         return recall["high"] - recall["low"]
 

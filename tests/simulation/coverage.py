@@ -73,7 +73,9 @@ AT_GRID = {
     "Recall 80%, 500 positives": ScoredWorld([1, 3], 1.2, 2000, options={"at": "recall=0.8"}),
     "Precision 90%, 200 positives": ScoredWorld([1, 4], 1.8, 1000, options={"at": "precision=0.9"}),
     "5% flagged, 100 positives": ScoredWorld([1, 19], 1.5, 2000, options={"at": "flagged=5%"}),
-    "Recall 90%, negatives weigh 50": ScoredWorld([1, 2], 2.0, 900, class_weights=[1, 50], options={"at": "recall=0.9"}),
+    "Recall 90%, negatives weigh 50": ScoredWorld(
+        [1, 2], 2.0, 900, class_weights=[1, 50], options={"at": "recall=0.9"}
+    ),
 }
 TOP_K_GRID = {
     "Top 3 of 10, 100 rows": ScoredWorld([1] * 10, 1.5, 100, options={"top_k": 3}),
@@ -127,7 +129,9 @@ def score_coverage(world, repeats):
     population = measured(rows=2_000_000 // len(world.shares))
     samples = [measured() for _ in range(repeats)]
     return {
-        key: _share_covered(*influence_interval(metrics[key], [sample[key] for sample in samples]).bounds(), truth.value)
+        key: _share_covered(
+            *influence_interval(metrics[key], [sample[key] for sample in samples]).bounds(), truth.value
+        )
         for key, truth in population.items()
     }
 

@@ -85,7 +85,7 @@ class WilsonInterval:
 
     def _to_metric(self, shares: Floats) -> tuple[Floats, Floats]:
         least, most = self.range
-        low, high = least + (most - least) * self.odds * shares / (self.odds * shares + 1 - shares)
+        low, high = least + (most - least) * (self.odds * shares / (self.odds * shares + (1 - shares)))
         return np.minimum(low, self.value), np.maximum(high, self.value)
 
 
@@ -134,8 +134,11 @@ def uneven_share_interval(
     size = len(whole.hits)
     hit_squares = sum_by(bins, copies * each.hits**2, size)
     miss_squares = sum_by(bins, copies * each.misses**2, size)
-    hit_size = _typical_sizes(whole.hits, hit_squares, heaviest.hits)
-    miss_size = _typical_sizes(whole.misses, miss_squares, heaviest.misses)[::-1]
+    # Where no example was found that could add to one side, it could be as heavy as one on the other.
+    heaviest_hit = np.where(heaviest.hits > 0, heaviest.hits, heaviest.misses)
+    hit_size = _typical_sizes(whole.hits, hit_squares, heaviest_hit)
+    heaviest_miss = np.where(heaviest.misses > 0, heaviest.misses, heaviest.hits)
+    miss_size = _typical_sizes(whole.misses, miss_squares, heaviest_miss)[::-1]
     trials = whole.hits / hit_size + whole.misses / miss_size
 
     # A unit that holds both hits and misses moves the share less than two that hold one each.
