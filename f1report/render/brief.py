@@ -12,7 +12,7 @@ from f1report.errors import InputError
 from f1report.render.charts import drawing, ranges
 from f1report.render.escaping import in_place
 from f1report.text import capital, pieces, quoted
-from f1report.wording.digest import chart_caption, digest
+from f1report.wording.digest import MODELS_IN_CHART, chart_caption, digest
 from f1report.wording.page.explanations import explanations
 from f1report.wording.page.marks import hundred_marks
 
@@ -21,7 +21,7 @@ _NO_FONT = re.compile(r'the text `"(.{1,40}?)"` could not be displayed')
 
 def brief(e: Evaluation) -> bytes:
     """The PDF. It is refused, and not drawn with boxes, if no font on this machine has one of its characters."""
-    chart = drawing.svg(ranges.overview(e))
+    chart = drawing.svg(ranges.overview(e, MODELS_IN_CHART))
     template = files("f1report_templates").joinpath("brief.typ").read_bytes()
     inputs = {"content": json.dumps(_content(e)), "chart": chart.result()}
     try:

@@ -13,7 +13,7 @@ from f1report.render.charts import drawing, ranges
 from f1report.render.escaping import in_place
 from f1report.render.templating import fill
 from f1report.text import listing, printable, restyle
-from f1report.wording.digest import Digest, digest
+from f1report.wording.digest import MODELS_IN_CHART, Digest, digest
 from f1report.wording.tables import model_table
 
 _CHART = "chart@f1report.invalid"
@@ -59,7 +59,7 @@ def _add_body(message: EmailMessage, e: Evaluation, content: Digest, attached: l
     message.add_alternative(css_inline.inline(html, link_tags="keep"), subtype="html")
     body = message.get_body(("html",))
     assert body is not None
-    chart = drawing.png(ranges.overview(e))
+    chart = drawing.png(ranges.overview(e, MODELS_IN_CHART))
     body.add_related(chart, "image", "png", cid=f"<{_CHART}>", filename="chart.png", disposition="inline")
     body.set_param("type", "text/html")  # RFC 2387 requires it of multipart/related
 

@@ -18,15 +18,13 @@ _MOST_FILES = 6
 
 def summary(e: Evaluation) -> str:
     first_screen = verdict(e)
+    facts = {fact.section: fact.sentence for fact in first_screen.facts}
+    points = [facts.get("trend"), *new_findings(e), *_all_clear(e), facts.get("thresholds")]
     blocks = [
         [cover.title(e) if e.cover.title else "", *cover.about(e), bare(cover.meta_line(e))],
         [first_screen.headline, *first_screen.reasons, *first_screen.cautions],
         [*aligned(model_table(e, _MOST_MODELS)), first_screen.scope, *first_screen.small_print],
-        [
-            *(f"- {sentence}" for sentence in new_findings(e)),
-            *(f"- {sentence}" for sentence in _all_clear(e)),
-            *(f"- {fact.sentence}" for fact in first_screen.facts if fact.section != "mistakes"),
-        ],
+        [f"- {sentence}" for sentence in points if sentence],
         list(_gates(e)),
         [
             *_read(e.origins),

@@ -13,6 +13,8 @@ from f1report.wording.tables import Score, scores
 from f1report.wording.verdict import Fact, Verdict, verdict
 from f1report.wording.vocabulary import Vocabulary
 
+MODELS_IN_CHART = 6
+
 
 @dataclass(frozen=True)
 class Digest:
@@ -54,6 +56,8 @@ def chart_caption(e: Evaluation) -> str:
     caption = "A dot is a score, and its line is how far chance could move it."
     if e.comparisons and all(comparison.paired for comparison in e.comparisons):
         caption += f" Lines can overlap though a gap is real, as the models are compared {_one_by_one(e)}."
+    if len(e.models) > MODELS_IN_CHART:
+        caption += f" Shown: {MODELS_IN_CHART} of the {len(e.models):,} models."
     return caption
 
 
@@ -63,6 +67,8 @@ def _one_by_one(e: Evaluation) -> str:
 
 
 def _chart_text(e: Evaluation) -> str:
-    values = {model.name: e.headline.show(model.metrics[e.headline.key].value) for model in ranked_models(e)}
-    models = listing((f"{printable(name, 40)} {value}" for name, value in values.items()), 6)
+    values = {
+        model.name: e.headline.show(model.metrics[e.headline.key].value) for model in ranked_models(e, MODELS_IN_CHART)
+    }
+    models = listing((f"{printable(name, 40)} {value}" for name, value in values.items()), MODELS_IN_CHART)
     return bare(f"{capital(e.headline.title)}: {models}")

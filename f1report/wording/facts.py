@@ -22,7 +22,8 @@ def cautions(e: Evaluation) -> Iterator[str]:
     twins = [words.model(one.model) for one in e.comparisons if one.identical and one is not e.main_comparison]
     if twins:
         yield f"{listing(twins, 3)} {agree(len(twins), 'is', 'are')} identical to {words.model(e.baseline)}."
-    yield from _unanswered(e)
+    if model.extracted is None:  # otherwise the scope says it
+        yield from _unanswered(e)
     if model.misses_target and not e.comparisons:
         yield f"It {missed_target(e)}, so the figures are for the nearest."
     if model.skill == "one_class":
@@ -106,6 +107,8 @@ def doubt(e: Evaluation) -> str:
     if comparison is not None and (comparison.mismatch or comparison.identical):
         return ""
     if comparison is not None and not comparison.covers_training:
+        if e.focus.extracted is not None:
+            return "The verdict is about these saved replies; asking or training again may move it."
         which = "these two trained models" if len(e.models) == 2 else "these trained models"
         return f"The verdict is about {which}; training again may move it."
     split = e.focus.doubt if comparison is None else comparison.doubt
@@ -127,12 +130,18 @@ def _source_of_doubt(training_share: float) -> str:
 
 
 def _extraction(e: Evaluation, share: float) -> str:
-    whose = f" of {Vocabulary(e).model(e.focus_name)}" if e.comparisons else ""
-    if share == 1:
-        return f"An answer could be extracted from every reply{whose}."
-    return (
-        f"An answer could be extracted from {percent(share)} of the replies{whose}, but not from {percent(1 - share)}."
-    )
+    words = Vocabulary(e)
+    whose = f" of {words.model(e.focus_name)}" if e.comparisons else ""
+    sentence = f"An answer could be extracted from every reply{whose}."
+    if share < 1:
+        rest = f"the other {percent(1 - share)} count as wrong"
+        sentence = f"An answer could be extracted from {percent(share)} of the replies{whose}; {rest}."
+    others = [
+        f"{percent(model.extracted)} for {words.model(model.name)}"
+        for model in e.models
+        if model is not e.focus and model.extracted is not None
+    ]
+    return f"{sentence} The share extracted is {listing(others, 3)}." if others else sentence
 
 
 def _unanswered(e: Evaluation) -> Iterator[str]:
