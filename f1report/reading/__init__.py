@@ -95,7 +95,8 @@ def frame_roles(frame: Any, options: Options) -> Roles:
 
 def _require_columns(previews: Sequence[Preview], options: Options) -> None:
     """Stop on an option whose column may be in any of the files, and is in none."""
-    given = {"--by": options.by, "--show": options.show, "--group": [options.group], "--weight": [options.weight]}
+    given = {"--by": options.by, "--show": options.show, "--group": [options.group]}
+    given |= {"--weight": [options.weight], "--fold": [options.fold]}
     for option, columns in given.items():
         for column in columns:
             if column and not any(preview.find(column) for preview in previews):

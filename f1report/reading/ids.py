@@ -89,14 +89,15 @@ def repeated(ids: Ints) -> int | None:
     """An id that occurs twice, if any does. The empty one is given only when no other repeats."""
     if (ids[1:] > ids[:-1]).all():
         return None
-    # A quarter at a time, by their last bits, so that the sorted copy is small.
-    quarter = ids.astype(np.uint8) & 3
-    found = []
-    for number in range(4):
-        ordered = ids.compress(quarter == number)
-        ordered.sort()
-        found += ordered[1:][ordered[1:] == ordered[:-1]][-1:].tolist()
-    return max(found, default=None)
+    # Sorting only their low halves takes half the memory, and leaves few ids to compare in full.
+    halves = ids.astype(np.uint32)
+    halves.sort()
+    is_suspect = np.zeros(1 << 20, bool)
+    is_suspect[halves[1:][halves[1:] == halves[:-1]] % len(is_suspect)] = True
+    batches = np.array_split(ids, len(ids) // 50_000 + 1)
+    suspects = np.sort(np.concatenate([batch[is_suspect[batch & (len(is_suspect) - 1)]] for batch in batches]))
+    twice = suspects[1:][suspects[1:] == suspects[:-1]]
+    return int(twice[-1]) if len(twice) else None
 
 
 def are_row_numbers(ids: Ints) -> bool:

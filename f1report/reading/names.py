@@ -86,6 +86,7 @@ _KINDS = {
     "truth": r"true|truth|actual|gold|target|ground[ _.-]?truth",
     "label": "label",
 }
+SCORE_KINDS = ("probability", "prediction", "logit", "score")  # best first
 _WORD = "(?:y[ _.]?)?(?:" + "|".join(f"(?P<{kind}>{words})" for kind, words in _KINDS.items()) + ")"
 _WORD_FIRST = re.compile(rf"(?is)\.?{_WORD}(?:[ _.:-]|(?=[\d(\[]))\s*+(?P<stem>.+)")
 _WORD_LAST = re.compile(rf"(?is)(?P<stem>.+?)[ _.-]{_WORD}")
@@ -110,11 +111,6 @@ def parsed(name: str) -> Name:
     else:
         return Name("", name)
     return Name(kind, re.sub(r"^[(\[](.+)[)\]]$", r"\1", found["stem"]))
-
-
-def stem(name: str) -> str:
-    """What `true_intent`, `intent_pred` and `Intent` share."""
-    return normalised(parsed(name).stem)
 
 
 def id_rank(name: str) -> int | None:

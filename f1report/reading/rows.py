@@ -1,6 +1,7 @@
 """Which rows are data, and which of those are wanted. A row is left out only by an exact test, never on odds."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -12,7 +13,7 @@ from f1report.errors import choices
 from f1report.options import Options
 from f1report.reading import ids, names
 from f1report.reading.cells import frequencies, having, texts_of
-from f1report.reading.doubts import doubt, predicted_labels, refuse_doubtful_rows, rows_of
+from f1report.reading.doubts import Judge, doubt, refuse_doubtful_rows
 from f1report.reading.load import Loaded
 from f1report.reading.margins import margin_rows
 from f1report.reading.names import normalised
@@ -33,16 +34,18 @@ def all_of(*masks: Flags | None) -> Any:
 def select_rows(loaded: Loaded, options: Options) -> Loaded:
     roles = loaded.roles
     blank = _blank_rows(loaded)
-    headers = _repeated_headers(loaded, options)
     data = np.ones(loaded.size, bool)
-    data[headers] = False
-    data[rows_of(loaded, lambda _, cell: bool(_DASHES.fullmatch(cell)))] = False
+    headers = []
+    if loaded.first_row or not options.keep_rows:
+        headers = _repeated_headers(loaded, options).tolist()
+        data[headers] = False
+        data[_rows_of(loaded, lambda _, cell: bool(_DASHES.fullmatch(cell)))] = False
     if roles.count:
         data &= ~margin_rows(loaded, roles.count, data)
-    if not options.keep_rows and not options.multilabel:
-        data[_last_total(loaded, data & ~blank)] = False
+    if roles.labels and not options.keep_rows and not options.multilabel:
+        data[_last_total(Judge(loaded, data & ~blank))] = False
         if loaded.first_row and roles.truth:
-            refuse_doubtful_rows(loaded, data & ~blank, blank, headers)
+            refuse_doubtful_rows(Judge(loaded, data & ~blank), blank, headers)
     notes = list(loaded.notes)
     if left_out := loaded.size - int(np.count_nonzero(data)):
         notes.append(f"has {plural(left_out, 'row')} with no data (a repeated header, dashes or sums), left out.")
@@ -52,8 +55,8 @@ def select_rows(loaded: Loaded, options: Options) -> Loaded:
         data &= ~blank
     wanted = _wanted_rows(loaded, notes)
     parts = loaded.labels.get(names.PART)
-    blocks = headers if parts is None else np.flatnonzero(np.diff(parts.codes)) + 1
-    return replace(loaded, data=None if data.all() else data, wanted=wanted, blocks=blocks.tolist(), notes=tuple(notes))
+    blocks = headers if parts is None else (np.flatnonzero(np.diff(parts.codes)) + 1).tolist()
+    return replace(loaded, data=None if data.all() else data, wanted=wanted, blocks=blocks, notes=tuple(notes))
 
 
 def _blank_rows(loaded: Loaded) -> Flags:
@@ -69,51 +72,52 @@ def _blank_rows(loaded: Loaded) -> Flags:
     return blank
 
 
+def _rows_of(loaded: Loaded, fits: Callable[[str, str], bool]) -> Ints:
+    """The rows in which every label and score fits a test of its column and text. A class of other rows never fits."""
+    roles = loaded.roles
+    rows = np.unique(np.array([row for _, row in loaded.not_numbers], np.int64))
+    candidates = 0
+    for number, column in enumerate(roles.labels):
+        cells = loaded.labels[column]
+        texts = [text for text in texts_of(cells) if fits(column, text)]
+        if not texts:
+            return rows[:0]
+        rows = rows[having(cells[rows], texts)] if number else np.flatnonzero(having(cells, texts))
+        candidates = candidates or len(rows)
+    for column in list(roles.numbers)[:20]:
+        rows = rows[np.array([fits(column, loaded.not_numbers.get((column, row), "")) for row in rows], bool)]
+    return rows if len(rows) >= candidates else rows[:0]
+
+
 def _is_name(column: str, cell: str) -> bool:
     return len(cell) < 2 * len(column) + 5 and normalised(cell.strip('"')) == normalised(column) != ""
 
 
 def _repeated_headers(loaded: Loaded, options: Options) -> Ints:
-    """The rows that repeat the header. A row whose truth is a class of the other rows is data."""
+    """The rows that repeat the header. One label alone is not enough, unless no class would be called so."""
     roles = loaded.roles
-    rows = rows_of(loaded, _is_name)
-    if not len(rows) or not roles.labels:
+    rows = _rows_of(loaded, _is_name)
+    if len(roles.labels) != 1 or roles.numbers or normalised(roles.labels[0]) in (*names.TRUTH, *names.PREDICTION):
         return rows
-    column = roles.labels[0]
-    cells = loaded.labels[column]
-    if len(roles.labels) + len(roles.numbers) > 1:
-        return rows if np.count_nonzero(np.isin(cells.codes, cells.codes[rows])) == len(rows) else rows[:0]
     if roles.id:
         return rows[np.isin(loaded.keys[roles.id[0]][rows], ids.keys_of(roles.id))]
-    if normalised(column) in (*names.TRUTH, *names.PREDICTION):
-        return rows
-    rows = rows[having(cells[rows], [column])]
-    if len(rows) and loaded.first_row and not options.keep_rows and as_number(column) is None:
-        raise doubt(loaded, rows[:1], f"holds {quoted(column)}, which may be a class or the header again")
+    (column,) = roles.labels
+    exact = rows[having(loaded.labels[column][rows], [column])].tolist()
+    if exact and loaded.first_row and not options.keep_rows and as_number(column) is None:
+        raise doubt(loaded, exact[:1], f"holds {quoted(column)}, which may be a class or the header again")
     return rows[:0]
 
 
-def _last_total(loaded: Loaded, data: Flags) -> list[int]:
-    """The last row, if it opens with Total and otherwise holds numbers that are no example."""
-    roles = loaded.roles
-    if not loaded.totals or not data.any():
+def _last_total(judge: Judge) -> list[int]:
+    """The last row, if it opens with Total and otherwise holds numbers that are no example's labels."""
+    loaded = judge.loaded
+    last = loaded.size - 1 - int(judge.data[::-1].argmax())
+    if last not in loaded.totals or not judge.is_single(last):
         return []
-    last = loaded.size - 1 - int(data[::-1].argmax())
-    if last not in loaded.totals:
-        return []
-    if not roles.labels:
-        return [last] if loaded.totals[last] in roles.id and _is_beyond_flags(loaded, last) else []
-    first, *others = (str(loaded.labels[column][last]) for column in roles.labels)
-    classes = frequencies(loaded.labels[roles.labels[0]][data])
-    are_figures = all(not cell or as_number(cell.rstrip("%")) is not None for cell in others)
-    if loaded.totals[last] == roles.labels[0]:
-        is_data = any(cell in classes for cell in others) or first in predicted_labels(loaded) or not any(others)
-        return [last] if are_figures and classes[first] == 1 and not is_data else []
-    return [last] if are_figures and (not first or (as_number(first) is not None and classes[first] == 1)) else []
-
-
-def _is_beyond_flags(loaded: Loaded, row: int) -> bool:
-    return any(loaded.numbers[column][:, row].max() > 1 for column in loaded.roles.numbers)
+    figures = judge.cells(last)
+    if loaded.totals[last] == loaded.roles.labels[0]:
+        figures = [] if judge.has_class_for_answer(last) or judge.is_predicted(last) else figures[1:]
+    return [last] if any(figures) and all(as_number(cell.rstrip("%") or "0") is not None for cell in figures) else []
 
 
 def _wanted_rows(loaded: Loaded, notes: list[str]) -> Flags | None:

@@ -26,6 +26,8 @@ _GLANCE = 2000  # distinct cells
 
 def _tags_in(cell: str) -> list[str]:
     """The tags of a list, or of text with spaces between them."""
+    if cell.startswith(ITEM):
+        return cell.replace(ITEM, "", 1).split(ITEM) if cell != ITEM else []
     items = list_items(cell)
     return cell.split() if items is None else items
 

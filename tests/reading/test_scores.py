@@ -37,9 +37,9 @@ def test_a_matrix(name, save):
     save(name, STATED)
     np.save("one_hot.npy", np.eye(3)[TRUTH])
     assert value(result(Path(name), truth_file="one_hot.npy"), "log_loss") == pytest.approx(LOSS)
-    words = write("t.txt", "x / y / z / y")
+    words = write("t.txt", "u / v / w / v")
     assert "--class-names" in refusal(Path(name), truth_file=words)
-    assert value(result(Path(name), truth_file=words, class_names=[*"xyz"]), "log_loss") == pytest.approx(LOSS)
+    assert value(result(Path(name), truth_file=words, class_names=[*"uvw"]), "log_loss") == pytest.approx(LOSS)
 
 
 def test_features_named_like_classes_are_no_scores():

@@ -72,6 +72,7 @@ UNTIDY = {
     ).replace(",", "\t"),
     "markdown table": "".join(f"| {line.replace(',', ' | ')} |\n" for line in [HEADER.strip(), "---,---,---", *ROWS]),
     "r's write.table, padded": "y_true y_pred\n" + BODY.replace(",", " ").replace("dog ", "dog  "),
+    "markdown fence": f"```csv\n{CLEAN}```\n",
     "r's write.table": "y_true y_pred\n" + BODY.replace(",", " "),
 }
 

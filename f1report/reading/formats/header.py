@@ -1,7 +1,7 @@
 """The header among rows of cells, as text files and workbooks have them, and the rows that --skip-rows names."""
 
 import re
-from collections import Counter
+import statistics
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -41,14 +41,12 @@ def width(row: list[str]) -> int:
 
 
 def usual_width(grid: Grid) -> int:
-    return max(Counter(filter(None, map(width, grid))).most_common(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+    """The commonest width of the rows that are not empty, and the greater of two that are as common."""
+    return max(statistics.multimode(filter(None, map(width, grid))), default=0)
 
 
 def as_columns(rows: Grid, positions: dict[str, int]) -> Batch:
-    return {
-        name: pa.array([row[at] if at < len(row) else "" for row in rows], pa.string())
-        for name, at in positions.items()
-    }
+    return {name: pa.array([r[at] if at < len(r) else "" for r in rows], pa.string()) for name, at in positions.items()}
 
 
 def skipped_rows(file: File, options: Options) -> list[range]:
@@ -109,19 +107,17 @@ def find_header(grid: Grid, file: File, options: Options) -> Header:
 
 
 def _named_row(grid: Grid, first_full: int, options: Options) -> int | None:
-    """The first row with two known names, or else one. A lone name that may be a label must stand first, and once."""
-    known = [known_names(row, options) for row in grid[:TITLE_ROWS]]
-    for at, found in enumerate(known):
-        if len(found) > 1 and (at <= first_full or found & _NEVER_LABELS):
-            return at
-    for at, found in enumerate(known):
-        if found & _NEVER_LABELS and width(grid[at]) + 1 >= width(grid[first_full]):
-            return at
-        if found and at == first_full:
-            below = (row for row in grid[at + 1 :] if row != grid[at] or len(row) == 1)
-            if not any(normalised(cell) in found for row in below for cell in row[:20]):
-                return at
-    return None
+    """The first row with two known names, or else with one. Names that may be labels count only above all data."""
+    counts = []
+    for at, row in enumerate(grid[:TITLE_ROWS]):
+        found = known_names(row, options)
+        if found & _NEVER_LABELS or (len(found) > 1 and at <= first_full):
+            counts.append(min(len(found), 2))
+        else:
+            below = (other for other in grid[at + 1 :] if other != row or len(row) == 1)
+            is_new = found and at == first_full and found.isdisjoint(normalised(c) for r in below for c in r[:20])
+            counts.append(int(bool(is_new)))
+    return counts.index(max(counts)) if any(counts) else None
 
 
 def _is_header(rows: Grid, file: File, options: Options) -> bool:
@@ -129,45 +125,34 @@ def _is_header(rows: Grid, file: File, options: Options) -> bool:
     first = rows[0]
     below = [row for row in rows[1:] if len(row) == len(first) and (row != first or len(row) == 1)]
     columns = [[row[at] for row in below if row[at]] for at in range(len(first))]
-    recurs = any(cell in column for cell, column in zip(first, columns, strict=True))
-    is_plain_text = file.suffix not in (".csv", ".tsv", ".xlsx")
-    is_among_letters = is_plain_text and all(len(cell) == 1 and cell.isalpha() for cell in (first[-1], *columns[-1]))
-    is_name = names.LABEL_WORD.fullmatch(first[-1]) and not is_among_letters
+    words = [cell for cell in first if cell and as_number(cell) is None]
+    recurs = len({*words}) < len(words) or any(not {*words}.isdisjoint(row) for row in below)
+    is_name = names.LABEL_WORD.fullmatch(first[-1])
     if is_conll(rows):
         return False
-    words = [cell for cell in first if cell and as_number(cell) is None]
-    if not options.has_truth_file and (len({*words}) < len(words) or any({*words} & {*row} for row in rows[1:])):
-        raise _doubt(file, first)
-    if _stands_out(first, columns) or (is_name and not recurs):
+    if not recurs and (is_name or _stands_out(first, columns)):
         return True
-    looks_like_data = recurs or any(as_number(cell) is not None for cell in first)
-    if not options.has_truth_file or not _may_be_bare(columns, options):
-        if not looks_like_data:
-            return True
-    elif not is_name and (is_plain_text or not _is_numbering(first)):
-        is_one_of_rare_labels = len(rows) < _FEW or 1 in Counter(columns[-1]).values()
-        if recurs or any(map(has_digit, first)) or (is_plain_text and len(first) == 1 and is_one_of_rare_labels):
-            return False
+    # Only beside a truth file can a file do without names: as a label, an id and a label, ranked labels, or scores.
+    has_ids = len(first) == 2 and len(set(columns[0])) == len(below)
+    is_bare = options.has_truth_file and (len(first) == 1 or has_ids or options.top_k or has_digit(first[-1]))
+    if not is_bare and not recurs and len(words) == len(first):
+        return True
+    is_plain_text = file.suffix not in (".csv", ".tsv", ".xlsx")
+    is_data = recurs or any(map(has_digit, first)) or (is_plain_text and len(first) == 1 and len(rows) < _FEW)
+    if is_bare and is_data and not is_name and (is_plain_text or not _is_numbering(first)):
+        return False
     raise _doubt(file, first)
 
 
-def _may_be_bare(columns: Grid, options: Options) -> bool:
-    """Whether columns could be read with no names: a label, an id and a label, ranked labels, or scores."""
-    if len(columns) == 1 or options.top_k or all(map(has_digit, columns[-1])):
-        return True
-    return len(columns) == 2 and len(set(columns[0])) == len(columns[0])
-
-
 def _stands_out(first: list[str], columns: Grid) -> bool:
-    """Whether a row is unlike those below: a gap, text above numbers, or whole numbers above anything else."""
+    """Whether a row is unlike those below: a gap, text above digits, or whole numbers above fractions or words."""
     pairs = [(cell, column) for cell, column in zip(first, columns, strict=True) if column]
     for cell, column in pairs:
-        if not has_digit(cell) and all(map(has_digit, column)):
+        numbers = list(map(as_number, column))
+        if (as_number(cell) is None and None not in numbers) or (not has_digit(cell) and all(map(has_digit, column))):
             return True
-        if as_number(cell) is None and all(as_number(below) is not None for below in column):
+        if _is_numbering(first) and cell not in column and (None in numbers or any(map(is_fraction, column))):
             return True
-        if _is_numbering(first) and any(as_number(below) is None or is_fraction(below) for below in column):
-            return len(first) > 1 or cell not in column
     are_classes = len(pairs) > 1 and all(cell.lstrip("-").isdigit() for cell in first)
     return not first[0] or (are_classes and all(any(map(is_fraction, column)) for _, column in pairs))
 

@@ -1,5 +1,6 @@
 """Delimited text. Arrow parses it a block at a time, and a block with uneven rows is first made even."""
 
+import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,20 +12,9 @@ from f1report import limits
 from f1report.options import Options
 from f1report.reading.cells import Array, one_array
 from f1report.reading.files import File
+from f1report.reading.formats import header as headers
 from f1report.reading.formats.dialect import NO_SEPARATOR, Dialect, fitting_dialect
-from f1report.reading.formats.header import (
-    TITLE_ROWS,
-    Grid,
-    Header,
-    as_columns,
-    blanked,
-    find_header,
-    is_conll,
-    known_names,
-    skipped_rows,
-    usual_width,
-    width,
-)
+from f1report.reading.formats.header import TITLE_ROWS, Grid, Header, as_columns, blanked, known_names, width
 from f1report.reading.names import TOTAL
 from f1report.reading.preview import HEAD_ROWS, Batch, Preview, row_count
 from f1report.reading.spelling import as_number, has_digit
@@ -42,11 +32,11 @@ def read_text(file: File, options: Options) -> Preview:
     separator, quote = _separator(lines, options)
     dialect, _ = fitting_dialect(top, separator, quote)
     records = dialect.records(top)
-    skipped = skipped_rows(file, options)
+    skipped = headers.skipped_rows(file, options)
     grid = blanked(list(map(dialect.cells, records)), skipped)
     if not any(map(width, grid)):
         raise file.error("the file is empty.")
-    header = find_header(grid, file, options)
+    header = headers.find_header(grid, file, options)
     rows = grid[header.first_data :]
     lengths = [len(row) for row in rows if width(row)]
     body = _Body(
@@ -69,19 +59,18 @@ def _separator(lines: list[str], options: Options) -> tuple[str, str | None]:
     lines = [line for line in lines if line.strip()]
     if not lines:
         return NO_SEPARATOR, None
-    if is_conll([line.rsplit(maxsplit=1) for line in lines]):
+    if headers.is_conll([line.rsplit(maxsplit=1) for line in lines]):
         return "\t" if all("\t" in line for line in lines) else " ", "none"
     text = "".join(f"{line}\n" for line in lines[:100])
     grids = {mark: _grid(text, mark, options) for mark in _SEPARATORS if mark in text}
     even = [mark for mark, grid in grids.items() if _splits_evenly(grid, mark, options)]
-    named = {
-        mark: max((len(known_names(row, options)) for row in grid[:TITLE_ROWS] if len(row) > 1), default=0)
-        for mark, grid in grids.items()
-        if mark != " " or (usual_width(grid) > 1 and _is_even(grid))
-    }
-    named[NO_SEPARATOR] = len(known_names([lines[0].strip('"')], options))
-    best = max(named, key=lambda mark: (min(named[mark], 2), mark != " "))
-    if options.header is False or not named[best]:
+    names = {}
+    for mark, grid in grids.items():
+        if mark != " " or mark in even:  # titles and names hold spaces too
+            names[mark] = max((len(known_names(row, options)) for row in grid[:TITLE_ROWS] if len(row) > 1), default=0)
+    names[NO_SEPARATOR] = len(known_names([lines[0].strip('"')], options))
+    best = max(names, key=lambda mark: (min(names[mark], 2), mark != " "))
+    if options.header is False or not names[best]:
         best = even[0] if even else NO_SEPARATOR
     return best, options.quote
 
@@ -91,23 +80,19 @@ def _grid(text: str, separator: str, options: Options) -> Grid:
     return list(map(dialect.cells, dialect.records(text)))
 
 
-def _is_even(grid: Grid) -> bool:
-    """Whether nearly all rows but the first have the same number of cells."""
-    lengths = [len(row) for row in grid[1:] or grid]
-    return lengths.count(max(lengths, key=lengths.count)) >= 0.8 * len(lengths)
-
-
 def _splits_evenly(grid: Grid, separator: str, options: Options) -> bool:
-    """Whether a separator makes columns. Bare labels hold spaces too, and commas in brackets or sets."""
-    if usual_width(grid) < 2 or not _is_even(grid):
+    """Whether a separator gives nearly all rows the same columns. Bare labels hold spaces, and commas in brackets."""
+    body = grid[1:] or grid
+    size = statistics.mode(map(len, body))
+    rows = [row for row in body if len(row) == size]
+    if size < 2 or len(rows) < 0.8 * len(body):
         return False
     if separator == "\t" or not options.has_truth_file or options.truth or options.pred:
         return True
-    rows = [row for row in grid[1:] or grid if len(row) > 1]
     if any(row[0].count("(") + row[0].count("[") > row[0].count(")") + row[0].count("]") for row in rows):
         return False
     has_numbers = all(has_digit(row[0]) or as_number(row[-1]) is not None for row in rows)
-    return has_numbers or (separator != " " and not options.multilabel)
+    return has_numbers or len(known_names(grid[0], options)) > 1 or (separator != " " and not options.multilabel)
 
 
 @dataclass(frozen=True)
@@ -156,7 +141,8 @@ class _Body:
         if not has_skipped and not is_padded and (batch := self._by_arrow(text, dialect, positions)):
             return batch
         records = [record for record in dialect.records(text) if self.keeps_blank_lines or record.strip()]
-        grid = blanked(list(map(dialect.cells, records)), self.skipped, first_row)
+        grid = [[] if record == "```\n" else dialect.cells(record) for record in records]  # Markdown's fence
+        grid = blanked(grid, self.skipped, first_row)
         needed = max(positions.values()) + 1 if self.is_ragged else self.header.width
         for number, cells in enumerate(grid, first_row):
             if len(cells) != self.header.width:
@@ -207,9 +193,7 @@ class _Body:
         # If a comma in a sentence splits a cell, an empty last cell is pushed out and looks like a trailing separator.
         is_split = len(cells) > self.fields and any(cell.startswith(" ") and cell.strip() for cell in cells)
         if width(cells) > size or is_split:
-            cause = (
-                f"has {len(cells)} cells, but the header has {size}. Put quotes around text that holds the separator"
-            )
+            cause = f"has {len(cells)} cells, but the header has {size}. Quote text that holds the separator"
         elif len(cells) < needed and "".join(cells).strip(" \x1a") and not TOTAL.fullmatch(cells[0].strip()):
             cause = f"has {len(cells)} of the header’s {size} cells. The file may be cut off"
         else:

@@ -4,37 +4,39 @@ from collections.abc import Sequence
 
 from f1report.options import Options
 from f1report.reading import names
-from f1report.reading.names import id_rank, normalised, parsed
+from f1report.reading.names import id_rank
 from f1report.reading.preview import HEAD_ROWS, Preview
-from f1report.reading.roles.content import is_unique
+from f1report.reading.roles.column import Column
 
-_FIRST = 10  # columns that are tried as keys, whatever their names
-_WITNESSES = 20
+_TRIED = 20  # columns
 _OTHER_ROLES = {*names.KNOWN, *names.MODEL, *names.RUN, *names.FOLD, *names.COUNT, *names.WEIGHT}
 
 
-def id_columns(preview: Preview, free: list[str], others: Sequence[Preview], options: Options) -> tuple[str, ...]:
-    """The key. `others` are the files that this one will be joined to."""
+def id_columns(preview: Preview, free: list[Column], others: Sequence[Preview], options: Options) -> tuple[str, ...]:
+    """The key: a unique column with an id's name, else a unique one that every file has, else the best named."""
     if options.id == "":
         return ()
     if options.id and (given := _given(preview, others, options.id)):
         return given
-    # A lone column holds labels, even if it is called species_id.
-    if len([column for column in preview.columns if column != names.INDEX]) == 1:
-        free = [column for column in free if column == names.INDEX]
+    if len({*preview.columns} - {names.INDEX}) == 1:  # a lone column holds labels, even if it is called species_id
+        free = [column for column in free if column.name == names.INDEX]
 
-    def worth(column: str) -> tuple[bool, bool, bool, int, int]:
-        is_shared = all(other.find(column) for other in others)
-        rank = id_rank(column) or 0
-        return rank > 1, not is_shared, not is_unique(preview, column), rank, -len(set(preview.sample(column)))
+    def worth(column: Column) -> tuple[bool, bool, bool, int, int]:
+        is_shared = all(other.find(column.name) for other in others)
+        rank = id_rank(column.name) or 0
+        return rank > 1, not is_shared, not column.is_unique, rank, -len(set(column.cells))
 
-    by_name = [column for column in free if id_rank(column) is not None][:_WITNESSES]
-    by_name = sorted((column for column in by_name if not _is_constant(preview, column)), key=worth)
-    has_rivals = all(any(id_rank(column) in (0, 1) for column in other.columns) for other in others)
-    if by_name and worth(by_name[0])[:3] in ((False, False, False), (False, has_rivals, False)):
-        return (by_name[0],)
-    shared = (column for column in _unique_columns(preview, free) if _is_shared_key(preview, column, others))
-    return tuple([*shared, *by_name][:1]) if others else tuple(by_name[:1])
+    named = [column for column in free if id_rank(column.name) is not None][:_TRIED]
+    named = sorted((column for column in named if len(set(column.cells)) > 1 or len(column.cells) == 1), key=worth)
+    all_have_ids = all(any(id_rank(name) in (0, 1) for name in other.columns) for other in others)
+    if not (named and is_real_id(named[0]) and all_have_ids):
+        named = [column for column in _unique(free) if others and _is_shared(column, others)] + named
+    return (named[0].name,) if named else ()
+
+
+def is_real_id(column: Column) -> bool:
+    """Whether a key tells the rows apart, and is no mere index."""
+    return column.plain not in names.ROW_NUMBER and column.is_unique
 
 
 def _given(preview: Preview, others: Sequence[Preview], option: str) -> tuple[str, ...]:
@@ -47,36 +49,28 @@ def _given(preview: Preview, others: Sequence[Preview], option: str) -> tuple[st
     return tuple(filter(None, map(preview.find, wanted)))
 
 
-def _is_constant(preview: Preview, column: str) -> bool:
-    cells = preview.sample(column)
-    return not cells or (len(set(cells)) == 1 and len(cells) > 1)
+def _unique(free: list[Column]) -> list[Column]:
+    return [c for c in free[:_TRIED] if c.plain not in _OTHER_ROLES and not c.kind and is_real_id(c)]
 
 
-def _unique_columns(preview: Preview, free: list[str]) -> list[str]:
-    unknown = (c for c in free[:_FIRST] if normalised(c) not in _OTHER_ROLES and not parsed(c).kind)
-    return [column for column in unknown if id_rank(column) in (None, 1) and is_unique(preview, column)]
-
-
-def _is_shared_key(preview: Preview, column: str, others: Sequence[Preview]) -> bool:
-    """Whether every file has this column with unique values. The first rows of long files need not overlap."""
-    ours = set(preview.sample(column))
+def _is_shared(column: Column, others: Sequence[Preview]) -> bool:
+    """Whether every file has this key, with values in common. The first rows of long files need not have any."""
     for other in others:
-        theirs = other.find(column)
-        if theirs is None or len(other.columns) < 2 or not is_unique(other, theirs):
+        theirs = Column(other, other.find(column.name) or "")
+        if not theirs.name or len(other.columns) < 2 or not theirs.is_unique:
             return False
-        cells = other.sample(theirs)
-        if 2 * len(ours.intersection(cells)) < min(len(ours), len(cells)) and max(len(ours), len(cells)) < HEAD_ROWS:
+        fewest, most = sorted([len(column.cells), len(theirs.cells)])
+        if 2 * len({*column.cells} & {*theirs.cells}) < fewest and most < HEAD_ROWS:
             return False
     return True
 
 
-def witnesses(preview: Preview, free: list[str], key: tuple[str, ...], others: Sequence[Preview]) -> tuple[str, ...]:
-    """The columns that may be a key, and those that another file has with other first cells."""
-    has_ids = key and id_rank(key[0]) in (None, 0, 1) and is_unique(preview, key[0])
-    is_numbered = key and preview.cells(key[0])[:2] in (["0", "1"], ["1", "2"])
-    if has_ids and not is_numbered and all(other.find(key[0]) for other in others):
+def witnesses(free: list[Column], key: list[Column], others: Sequence[Preview]) -> tuple[str, ...]:
+    """Unless real ids settle the order: the columns that another file has with other first cells, and other keys."""
+    is_shared = key and all(other.find(key[0].name) for other in others)
+    if is_shared and is_real_id(key[0]) and key[0].cells[:2] not in (["0", "1"], ["1", "2"]):
         return ()
-    shared = [(column, other) for column in free for other in others if column in other.head][:_WITNESSES]
-    differing = [column for column, other in shared if preview.sample(column)[:100] != other.sample(column)[:100]]
-    unshared = [column for column in _unique_columns(preview, free) if not all(o.find(column) for o in others)]
-    return tuple(dict.fromkeys([*differing, *unshared]))
+    shared = [(column, other) for column in free for other in others if column.name in other.head][:_TRIED]
+    differing = [column for column, other in shared if column.cells[:100] != other.sample(column.name)[:100]]
+    unshared = [column for column in _unique(free) if not all(other.find(column.name) for other in others)]
+    return tuple(column.name for column in dict.fromkeys(differing + unshared))
