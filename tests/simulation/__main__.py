@@ -25,9 +25,10 @@ def coverage_table(grid, measure, keys, repeats):
 
 
 def rate_table(rates, repeats):
+    """Each repeat is a whole analysis, so there are half as many."""
     print("\n| Event | % of runs |\n|---|--:|")
     for name, rate in rates.items():
-        print(f"| {name} | {show(rate(repeats))} |", flush=True)
+        print(f"| {name} | {show(rate(repeats // 2))} |", flush=True)
 
 
 LABEL_KEYS = ["f1", "precision", "recall", "accuracy", "macro_f1", "mcc"]
