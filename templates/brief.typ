@@ -44,13 +44,11 @@
 #show heading.where(level: 1): set text(size: 0.8em, fill: muted)
 #show heading.where(level: 2): set text(size: 1em)
 
-#let score(one) = grid.cell(fill: wash, inset: 0.8em, {
-  set par(spacing: 0.65em, leading: 0.5em)
-  par(strong(say(one.title)))
-  par(text(size: 1.9em, weight: "bold", say(one.value)))
-  par(small(say(one.range)))
-  par(text(size: 0.85em, say(one.question)))
-})
+#let score(one) = (
+  [#strong(say(one.title)) \ #text(size: 0.85em, say(one.question))],
+  align(right, small(say(one.range))),
+  align(right, text(size: 1.6em, weight: "bold", say(one.value))),
+)
 
 #let hundred(marks) = {
   let mark(filled) = circle(
@@ -83,8 +81,14 @@
 
   heading(level: 2, say(data.scores_title))
   if data.scope != () { par(say(data.scope)) }
-  let scores = data.scores.slice(0, calc.min(data.scores.len(), 8))
-  grid(columns: (1fr,) * calc.min(scores.len(), 4), gutter: 0.6em, ..scores.map(score))
+  grid(
+    columns: (1fr, auto, auto),
+    align: horizon,
+    fill: wash,
+    inset: 0.7em,
+    row-gutter: 0.3em,
+    ..data.scores.map(score).flatten(),
+  )
   par(small(say(data.small_print)))
 
   // The chart keeps to a height that leaves room for the words, however many models it shows.
@@ -116,6 +120,7 @@
   heading(level: 2)[What the figures mean]
   if data.marks != () {
     block(below: 1.4em, grid(columns: (1fr, 1fr), gutter: 2em, align: bottom, ..data.marks.map(hundred)))
+    par[F1 blends recall and precision into one score, which stays near the weaker of the two.]
   }
   let meaning(one) = (
     strong(one.title),

@@ -51,7 +51,7 @@ def _content(e: Evaluation) -> dict[str, Any]:
         "facts": [{"label": fact.label, "sentence": _runs(fact.sentence)} for fact in d.facts],
         "scores_title": _runs(d.verdict.scores_title),
         "scope": _runs(d.verdict.scope),
-        "scores": [{name: _runs(value) for name, value in score._asdict().items()} for score in d.scores],
+        "scores": [{name: _runs(value) for name, value in score._asdict().items()} for score in d.scores[:6]],
         "small_print": _runs(d.range_note, d.verdict.for_scale, *d.verdict.small_print),
         "chart_caption": _runs(chart_caption(e)),
         "chart_text": d.chart_text,

@@ -71,11 +71,13 @@ def _clauses(e: Evaluation, model: ModelResult) -> list[_Clause]:
         share = rows / model.total
         return _Clause(f"{verb} on {percent(share)} of the {words.row.many}", share, percent(share))
 
-    clauses = [on("is right", right(model), some_of(right(model), model.total, words.row.after))]
-    if e.task.kind.ordered:
-        far = distances(e, model).far
-        clauses.append(on(f"is two or more {words.label.many} off", far, count(far) if far else "none"))
-    return clauses
+    if not e.task.kind.ordered:
+        return [on("is right", right(model), some_of(right(model), model.total, words.row.after))]
+    far = distances(e, model).far
+    return [
+        on(f"is two or more {words.label.many} off", far, some_of(far, model.total, words.row.after)),
+        on("is exactly right", right(model), count(right(model)) if right(model) else "none"),
+    ]
 
 
 def _counted(words: str, number: float) -> _Clause:

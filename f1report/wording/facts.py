@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.overview import share_unanswered
 from f1report.analysis.results import SMALL_SEGMENT, DoNothing, ModelResult
-from f1report.text import agree, listing, number, percent, plural, quoted
+from f1report.text import agree, count, listing, number, percent, plural, quoted
 from f1report.wording.figures import in_hundred, named, per_thousand
 from f1report.wording.skill import missed_target, target
 from f1report.wording.vocabulary import Vocabulary
@@ -51,7 +51,7 @@ def scope(e: Evaluation) -> Iterator[str]:
     if e.excluded:
         yield f"Averages leave out {listing(map(words.class_name, e.excluded), 3)}."
     if e.scope.weight_column is not None:
-        yield f"Scores and counts are weighted by {quoted(e.scope.weight_column)}."
+        yield _weighting(e, e.scope.weight_column)
     yield from _thresholds(e)
     yield from _runs(e)
     if model.folds:
@@ -155,6 +155,13 @@ def _unanswered(e: Evaluation) -> Iterator[str]:
     clauses = [f"{who} gives no valid answer for {share} of the {words.row.many}"]
     clauses += [f"{who} for {share}" for who, share in others]
     yield f"{listing(clauses, 3)}. Those count as wrong, but not as false alarms."
+
+
+def _weighting(e: Evaluation, column: str) -> str:
+    weighted = f"Scores and counts are weighted by {quoted(column)}"
+    if count(e.focus.total) == count(e.focus.rows):
+        return f"{weighted}."
+    return f"{weighted}, which turns {plural(e.focus.rows, 'row')} into {Vocabulary(e).row.count(e.focus.total)}."
 
 
 def _runs(e: Evaluation) -> Iterator[str]:

@@ -73,13 +73,13 @@ def failure(e: Evaluation, gate: Gate) -> str:
     fails = f"fails the gate {quoted(gate.text)}"
     if isinstance(gate, RuleGate):
         return f"{fails} {_by_how_much(e, gate.rule, gate.measurements[0])}"
-    if gate.failures:
-        worst = gate.failures[0]
-        size = spoken_gap(e, worst.test.metric, worst.size)
-        if worst.test.metric.key == "cost":
-            return f"{fails} by costing {size} more per 1,000 {Vocabulary(e).row.many} {changed_at(e, worst)}"
-        return f"{fails} by being {size} worse {changed_at(e, worst)}"
-    return f"{fails}, as {next(_unusable(e, gate))}"
+    if not gate.failures:
+        return f"{fails}, as {next(_unusable(e, gate))}"
+    worst = gate.failures[0]
+    size = spoken_gap(e, worst.test.metric, worst.size)
+    if worst.test.metric.key == "cost":
+        return f"costs {size} more per 1,000 {Vocabulary(e).row.many} {changed_at(e, worst)}, and so {fails}"
+    return f"is {size} worse {changed_at(e, worst)}, and so {fails}"
 
 
 def neither_meets(e: Evaluation, gate: RuleGate) -> str:

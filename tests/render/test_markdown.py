@@ -23,7 +23,7 @@ def test_a_reviewer_sees_the_verdict_the_table_and_the_gates():
     assert markdown.startswith("<!-- f1report -->\n")
     page = Page(on_github(markdown))
     for words in (
-        "Keep old, because new fails the gate --fail-if-worse by being 13.7 points worse on refunds.",
+        "Keep old, because new is 13.7 points worse on refunds, and so fails the gate --fail-if-worse.",
         "+9.3, better",
         "Failed --fail-if-worse",
         "−13.7 worse",

@@ -137,7 +137,11 @@ def test_what_the_scores_cover_stands_unfolded(suffix):
     table = pd.read_csv(TICKETS[0]).assign(w=lambda t: np.arange(len(t)) % 3 + 1)
     text = rendered(suffix, table, where="channel=phone", exclude_class="login", weight="w", unit="ticket")
     unfolded = Page(text.partition("<details")[0].replace("`", "")).text
-    for words in ("Only tickets where channel is phone.", "Averages leave out login.", "weighted by w."):
+    for words in (
+        "Only tickets where channel is phone.",
+        "Averages leave out login.",
+        "weighted by w, which turns 480 rows",
+    ):
         assert words in unfolded
 
 
