@@ -70,6 +70,12 @@ def shown_models(e: Evaluation, most: int) -> list[ModelResult]:
     return [model for model in e.models if model.name in kept]
 
 
+def shown_comparison(e: Evaluation, model: str | None = None) -> Comparison | None:
+    """A model's changes from the baseline, by default those that the decision turns on. None if they mean nothing."""
+    comparison = e.comparison(model or e.decision.candidate)
+    return None if comparison is None or comparison.mismatch else comparison
+
+
 def compared_models(e: Evaluation) -> list[ModelResult]:
     """The model in focus, and then the other one that the decision is between, if there is one."""
     return [e.by_name[name] for name in _unique([e.focus_name, e.decision.candidate, e.baseline])]
@@ -90,7 +96,7 @@ def troubled_classes(e: Evaluation) -> list[str]:
 
 def select_classes(e: Evaluation) -> Selection:
     """Every class, by the rule. Grades keep their order within each part."""
-    comparison = e.main_comparison
+    comparison = shown_comparison(e)
     changed = []
     if comparison is not None:
         judged = [name for name in comparison.classes if not e.focus.classes[name].too_few]
@@ -128,7 +134,7 @@ def ordered_columns(e: Evaluation) -> list[str]:
 
 def select_segments(e: Evaluation, column: str) -> Selection:
     """Every value of a column, by the rule. Ranges of numbers and periods of time keep their order within each part."""
-    comparison = e.main_comparison
+    comparison = shown_comparison(e)
     changed = []
     if comparison is not None:
         tests = {Place("segment", value, column): test for value, test in comparison.segments.get(column, {}).items()}
@@ -145,11 +151,13 @@ def matrix_classes(e: Evaluation, most: int) -> list[int]:
     if len(codes) <= most + 2:  # pooling takes two columns
         drawn = _unique(positive, codes.values())
     else:
-        first = [codes[name] for name in (*troubled_classes(e), *select_classes(e).in_view)]
-        partners = [one.predicted for one in taken_for(e.focus, 3).get(first[0], [])]
+        misses = taken_for(e.focus, 3)
+        troubled = []
+        for code in (codes[name] for name in troubled_classes(e)[:2]):
+            troubled += [code, *(one.predicted for one in misses.get(code, []) if one.times > 1)]
         commonest = [code for one in confusions(e.focus, most) for code in (one.actual, one.predicted)]
-        named = [codes[name] for name in named_classes(e)]
-        drawn = [code for code in _unique(first[:1], partners, named, commonest, first) if code < len(codes)][:most]
+        others = [codes[name] for name in select_classes(e).in_view]
+        drawn = [code for code in _unique(positive, troubled, commonest, others) if code < len(codes)][:most]
     return sorted(drawn) if e.task.kind.ordered else drawn
 
 
@@ -179,7 +187,7 @@ def costliest_confusions(model: ModelResult, costs: Costs, most: int) -> list[Co
 
 def changed_confusions(e: Evaluation, most: int) -> list[ConfusionChange]:
     """The mistakes that grew most, and then those that shrank most. None unless the models share their rows."""
-    comparison = e.main_comparison
+    comparison = shown_comparison(e)
     if comparison is None or not comparison.paired:
         return []
     old = e.by_name[comparison.baseline].mistaken.rename(columns={"count": "old"})

@@ -67,14 +67,14 @@ class Fold(Block):
 class Column(NamedTuple):
     title: str
     small: str = ""
-    # Names and prose are set left. On a phone, prose has a line of its own, and a spare figure is left out.
-    kind: Literal["figure", "spare", "name", "prose"] = "figure"
+    # Names and prose are set left. On a phone, prose and long names have lines of their own, and spare figures go.
+    kind: Literal["figure", "spare", "name", "long-name", "prose"] = "figure"
 
 
 class Cell(NamedTuple):
     text: str = ""
     small: str = ""
-    tone: str = ""  # an outcome, such as "better" or "worse"
+    tone: str = ""  # a style: "better", "worse", "grew", "shrank", or "wordy" for small print that may wrap
     marker: Style | None = None
     bar: int = 0  # the length of a bar behind the text, in percent
 

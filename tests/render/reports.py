@@ -84,7 +84,7 @@ def _history():
     folder = Path(tempfile.mkdtemp())
 
     def run(step):
-        table = simulated([*"abcd"], 4000, (0.9,), seed=min(step, 1))["model 0"]
+        table = simulated([*"abcd"], 4000 if step else 3000, (0.9,))["model 0"]
         table.loc[table.index[table["y_true"] == "c"][: 40 * step], "y_pred"] = "a"
         return table
 

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from pypdf import PdfReader
 
 import f1report
-from tests.helpers import SAMPLES, counted
+from tests.helpers import SAMPLES, TICKETS, counted
 from tests.render import browsers
 from tests.render.reports import LOOK_ALIKE, REPORTS
 
@@ -203,6 +203,11 @@ def test_a_phones_first_screen_has_the_decision(visit, saved, name):
     for part in (".headline", ".evidence", ".facts div:nth-child(-n+2)"):
         box = page.locator(part).last.bounding_box()
         assert box["y"] + box["height"] < browsers.HEIGHT, part
+
+
+def test_the_page_for_two_models_is_a_short_read(visit, tmp_path):
+    f1report.evaluate(TICKETS, output="a.html")
+    assert len(visit(tmp_path / "a.html").inner_text("main").split()) <= 2500
 
 
 def test_on_a_phone_the_matrix_keeps_its_row_names_and_examples_get_the_whole_width(visit, saved):

@@ -1,10 +1,10 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
-from f1report.metrics import METRICS
-from tests.helpers import AWKWARD, Page, frame, rendered, simulated, write
+from tests.helpers import AWKWARD, TICKETS, Page, counted, frame, rendered, simulated, write
 from tests.render.reports import REPORTS
 
 every_report = pytest.mark.parametrize("name", REPORTS)
@@ -22,7 +22,7 @@ def test_the_cat_detector_is_worked_step_by_step(saved):
         "40 / (40 + 10) = 80.0%",
         "2 / (1/72.7% + 1/80.0%) = 76.2%",
         "(2 × 40) / (2 × 40 + 15 + 10) = 80/105 = 76.2%",
-        "would be 50.0% accurate",
+        "would be right 50.0% of the time",
     ):
         assert sentence in text
 
@@ -31,7 +31,7 @@ def test_the_cat_detector_is_worked_step_by_step(saved):
 def test_every_metric_is_explained_and_every_link_leads_somewhere(saved, name):
     page, models = read(saved(name)), json.loads(saved(name, ".json").read_bytes())["models"]
     tables = [table for model in models for table in (model["metrics"], *model["classes"].values())]
-    assert {f"m-{key}" for table in tables for key in table if key in METRICS} <= set(page.ids)
+    assert {f"m-{key}" for table in tables for key, value in table.items() if isinstance(value, dict)} <= set(page.ids)
     assert {link.removeprefix("#") for link in page.links} <= set(page.ids)
     assert len(page.ids) == len(set(page.ids))
 
@@ -40,7 +40,7 @@ def test_every_metric_is_explained_and_every_link_leads_somewhere(saved, name):
 def test_sentences_are_whole_and_grammatical(saved, name):
     text = read(saved(name)).text + saved(name, ".md").read_text(encoding="utf-8")
     plural_one = r"(?<![\d.,/])\b1 (examples|times|classes|labels|mistakes|rows|false alarms|answers|models|segments)\b"
-    assert not re.search(rf"{plural_one}|\b(nan|inf)\b|undefined points|[a-z]\.\.(?!\.)|[\x02\x03]", text)
+    assert not re.search(rf"{plural_one}|\b(nan|inf)\b|undefined points|[a-z]\.\.(?!\.)|[\x02-\x06]|\bthe 0 |−<", text)
 
 
 def test_one_model_is_never_compared(saved):
@@ -58,13 +58,14 @@ def test_nothing_private_by_default():
     rows = [
         f"cust-{n},my card {n} was stolen,{'ab'[n % 2]},{answer}"
         for n, answer in enumerate(
-            [*"abab", "ring Kim on 555", *["a long answer that may hold private text"] * 2, "dunno", "dunno"]
+            [*"abab", "ring Kim on 555", *["long answers that may hold private text"] * 2, "dunno", "dunno"]
         )
     ]
     path = write("secret-folder/a.csv", " / ".join(["id,message,y_true,y_pred", *rows])).absolute()
     for suffix in (".html", ".md", ".json"):
         assert not re.search("cust-|stolen|secret-folder|Kim|private|message", rendered(suffix, path))
-    assert "dunno" in rendered(".html", path)
+    assert "dunno" not in rendered(".html", path)
+    assert "dunno" in rendered(".html", path, examples=1)
 
 
 def test_size_does_not_grow_with_the_rows():
@@ -88,3 +89,135 @@ def test_the_same_input_gives_the_same_bytes():
     assert [rendered(suffix, table) for suffix in (".html", ".json")] == [
         rendered(s, table) for s in (".html", ".json")
     ]
+
+
+def section(path, anchor):
+    """The words of one section."""
+    (html,) = re.findall(rf'<section id="{anchor}">.*?</section>', path.read_text(encoding="utf-8"), re.DOTALL)
+    return Page(html).text
+
+
+def test_features_that_are_not_in_use_show_nowhere():
+    page = Page(rendered(".html", TICKETS))
+    assert not {"costs", "runs", "trend", "weak-spots", "segments", "examples"} & set(page.ids)
+    assert not re.search(r"\b(fold|entit|grade|top-\d|weighted by|extract|target)", page.text)
+
+
+def test_the_hundred_marks_are_the_recall_and_the_precision(saved):
+    html = saved("cat detector").read_text(encoding="utf-8")
+    pictures = re.findall(r'class="hundred" role="img"[^>]*>(.*?)</span>', html, re.DOTALL)
+    assert [(marks.count("<b>"), marks.count("<i>")) for marks in pictures] == [(80, 20), (73, 27)]
+
+
+def test_a_share_that_is_nearly_all_or_nothing_keeps_one_mark():
+    text = Page(rendered(".html", counted((1, 1, 1), (1, 0, 999), (0, 0, 1000)))).text
+    assert "1 found 99 missed" in text
+    assert "100 right 0 false alarms" in text
+
+
+def test_each_of_a_thousand_classes_has_a_row_that_says_what_it_is_taken_for():
+    labels = [f"n{n:08} a wordy synset name, with its synonyms" for n in range(1000)]
+    frames = simulated(labels, 30_000, (0.7, 0.8))
+    html = rendered(".html", frames)
+    assert len(html.encode()) < 1_000_000
+    rows = dict(re.findall(r'<th scope="row"[^>]*><bdi>([^<]*)</bdi><small>30 examples(.*?)</tbody>', html, re.DOTALL))
+    assert sorted(rows) == labels
+    wrong = frames["model 1"].query("y_true != y_pred")
+    (actual, predicted), times = next(iter(wrong.value_counts().items()))
+    assert re.search(rf"{predicted[:9]}[^<]*</bdi>\s\({times}\)", rows[actual])
+
+
+def test_a_pooled_matrix_keeps_right_and_wrong_answers_apart(saved):
+    matrix = re.search(
+        r'<table class="matrix.*?</table>', saved("a class falls").read_text(encoding="utf-8"), re.DOTALL
+    )
+    cells = [
+        (kind, int(size.replace(",", ""))) for kind, size in re.findall(r'<td class="(\w+) s\d">([\d,]+)', matrix[0])
+    ]
+    frames = REPORTS["a class falls"]()[0]
+    focus = frames[json.loads(saved("a class falls", ".json").read_bytes())["decision"]["model"]]
+    right = (focus["y_true"] == focus["y_pred"]).sum()
+    assert sum(size for kind, size in cells if kind == "right") == right
+    assert sum(size for kind, size in cells if kind != "right") == len(focus) - right
+
+
+def test_the_confusions_that_grew_and_shrank_are_shown(saved):
+    text = section(saved("tickets"), "mistakes")
+    assert "refunds taken for billing 24 83 +59" in text
+    assert "delivery taken for billing 48 12 −36" in text
+
+
+def test_a_label_with_only_false_alarms_leads_the_mistakes(saved):
+    assert re.search(r"topic \d+", section(saved("noisy label"), "mistakes"))[0] == "topic 33"
+
+
+def test_a_kept_baseline_has_its_cuts_in_view_and_the_candidate_has_its_own(saved):
+    text = section(saved("kept baseline"), "thresholds")
+    assert text.index("linear") < text.index("The cuts of tree")
+
+
+def test_periods_are_in_time_order(saved):
+    months = re.findall(r"(2024-\d\d) \d+ examples", section(saved("months"), "segments"))
+    assert months == [f"2024-{month:02}" for month in range(1, 11)]
+
+
+def test_models_that_cannot_be_compared_are_nowhere_better_or_worse(saved):
+    assert not re.search(
+        r"(?<!lower is )\b(better|worse|ahead)\b", section(saved("unpaired"), "models") + section(saved("unpaired"), "classes")
+    )
+
+
+def test_a_change_says_against_whom_and_a_corrected_p_says_so(saved):
+    text = section(saved("tumours"), "models")
+    assert "Change from tree" in text
+    assert "corrected p = " in text
+    assert "corrected for 2 comparisons" in text
+
+
+def test_a_class_metric_that_an_option_adds_gets_its_column(saved):
+    assert "F-beta" in section(saved("tumours"), "classes")
+    assert "F-beta" not in section(saved("kept baseline"), "classes")
+
+
+def test_an_average_leads_to_what_it_averages(saved):
+    fold = re.search(r'id="m-macro_f1">.*?</details>', saved("tickets").read_text(encoding="utf-8"), re.DOTALL)
+    assert "#m-f1" in Page(fold[0]).links
+
+
+def test_each_run_and_fold_has_a_dot(saved):
+    assert saved("runs").read_text(encoding="utf-8").count("<title>Run ") == 10
+    assert saved("folds").read_text(encoding="utf-8").count("<title>Fold ") == 10
+    assert "comes from the luck of training" in section(saved("runs"), "runs")
+
+
+def test_costs_stand_beside_doing_nothing():
+    table = counted(("fraud", "fraud", 80), ("fraud", "ok", 20), ("ok", "fraud", 100), ("ok", "ok", 1800))
+    options = {"positive": "fraud", "cost": ["miss=400", "false_alarm=5"], "currency": "$"}
+    text = Page(rendered(".html", table, **options)).text
+    assert "model $4,250 likely" in text
+    assert "Always answering fraud no model $4,750" in text
+    assert "fraud taken for ok 20 $400 94.1%" in text
+
+
+def test_entities_are_taught_without_true_negatives(saved):
+    text = read(saved("entities")).text
+    assert "Wrong boundary" in text
+    assert "Three outcomes" in text
+    assert not re.search(r"negative, TN|passed over|\bTN\b|accuracy are|\bexamples\b|\bclass(es)?\b", text)
+
+
+def test_grades_keep_their_order_and_near_misses_look_unlike_far_ones():
+    table = frame(["low", "mid", "high"] * 30, ["low", "mid", "high"] * 27 + ["mid", "mid", "low"] * 3)
+    html = rendered(".html", table, order="low<mid<high")
+    assert re.findall(r"(\w+) 30 examples", section(Path("out.html"), "classes")) == ["low", "mid", "high"]
+    cells = re.findall(r'<td class="(\w+) s\d">(\d+)', html)
+    assert [cell for cell in cells if cell[1] == "3"] == [("near", "3"), ("far", "3")]
+
+
+def test_the_other_features_have_their_figures(saved):
+    assert "the strictest cut that reaches a recall of 90.0%" in section(saved("at a recall"), "thresholds")
+    assert "Top-3 accuracy" in section(saved("top k"), "models")
+    assert "could be read from" in section(saved("extracted"), "mistakes")
+    assert "amount is over 500" in section(saved("costs"), "weak-spots")
+    assert "The test set changed at run-1" in section(saved("history"), "trend")
+    assert "commit: 4f2a9c1 · data: 2024-06 Flags card payments for review." in read(saved("costs")).text

@@ -28,7 +28,7 @@ def score(metric: Metric, estimate: Estimate | None) -> Cell:
     """A value over its range, or a dash for a metric that the model lacks."""
     if estimate is None:
         return Cell("–")
-    return Cell(metric.show(estimate.value), span(metric, estimate))
+    return Cell(metric.show(estimate.value), span(metric, estimate), "" if estimate.has_range else "wordy")
 
 
 def difference(test: Difference, outcome: str, expected: Metric) -> Cell:
@@ -38,7 +38,7 @@ def difference(test: Difference, outcome: str, expected: Metric) -> Cell:
         small = f"{test.metric.title}: {small}"
     if outcome in ("better", "worse"):
         return Cell(f"{change(test)} {OUTCOME_WORDS[outcome]}", small, outcome)
-    return Cell(change(test) if test.estimate.defined else "–", small)
+    return Cell(change(test) if test.estimate.defined else "–", small, "" if test.estimate.has_range else "wordy")
 
 
 def model_cells(e: Evaluation, most: int = 60) -> dict[str, Cell]:

@@ -6,12 +6,12 @@ from functools import cached_property
 from f1report.analysis.comparison import Comparison, Place
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ModelResult
-from f1report.analysis.selection import compared_models, select_classes, shown_models, taken_for
+from f1report.analysis.selection import compared_models, select_classes, shown_comparison, shown_models, taken_for
 from f1report.metrics.definition import Metric
 from f1report.render.blocks import Block, Cell, Column, Fold, Paragraph, Row, Table, rows_within
 from f1report.render.charts import ranges, trade_offs
 from f1report.render.sections import cells
-from f1report.text import count
+from f1report.text import bare, count
 from f1report.wording.figures import OUTCOME_WORDS
 from f1report.wording.page import classes as words
 from f1report.wording.page.common import MODEL, left_out, more, short_names
@@ -21,6 +21,8 @@ _MOST_MODELS = 8
 _MOST_LINES = 240  # with ranges and for every model. Beyond that, the folded classes get one plain line each.
 _MOST_BYTES = 520_000  # of those plain lines
 _TAKEN_FOR = 3
+_FEW_CLASSES = 12  # for which the matrix has the runners-up, so that one is enough
+_SHORT_NAME = 8  # characters of a model's name that fit beside its figures on a phone
 
 
 def blocks(e: Evaluation) -> Iterator[Block]:
@@ -54,6 +56,8 @@ class _Tables:
         self.e = e
         self.models = models
         self._metrics = e.objective.class_metrics
+        self._other = compared_models(e)[-1]
+        self._has_changes = shown_comparison(e) is not None
         self._anchors = cells.class_anchors(e)
         self._codes = {name: code for code, name in enumerate(e.task.classes)}
         self._names = short_names(e.task.classes, 100)
@@ -63,9 +67,14 @@ class _Tables:
         """A line for each class and model, with ranges."""
         e = self.e
         first, *others = [cells.metric_column(e, metric) for metric in self._metrics]
-        columns = [Column(Vocabulary(e).label.title), first, *others, *self._taken_for_column]
+        columns = [Column(Vocabulary(e).label.title)]
         if e.comparisons:
-            columns[1:2] = [Column("Model", kind="name"), first, self._change_column()]
+            longest = max(len(bare(self._model_names[model.name].text)) for model in self.models)
+            columns.append(Column("Model", kind="name" if longest <= _SHORT_NAME else "long-name"))
+        columns.append(first)
+        if self._has_changes:
+            columns.append(self._change_column())
+        columns += [*others, *self._taken_for_column]
         rows = [
             Row(self._head(name), [self._full_line(model, name) for model in self.models], self._anchors[name])
             for name in names
@@ -76,9 +85,10 @@ class _Tables:
         """One line for each class that fits, without ranges."""
         e = self.e
         columns = [Column(Vocabulary(e).label.title), *(cells.metric_column(e, metric) for metric in self._metrics)]
-        if e.main_comparison is not None:
-            other = self._model_names[compared_models(e)[-1].name].text
+        if e.comparisons:
+            other = self._model_names[self._other.name].text
             columns.append(cells.metric_column(e, e.metrics["f1"])._replace(small=other))
+        if self._has_changes:
             columns.append(self._change_column(e.main_comparison))
         rows = (Row(self._head(name), [self._brief_line(name)]) for name in names)
         label = f"More scores per {Vocabulary(e).label.one}"
@@ -117,28 +127,31 @@ class _Tables:
         return Cell(self._names[name], words.size(self.e, self.e.focus.classes[name]))
 
     def _full_line(self, model: ModelResult, name: str) -> list[Cell]:
-        comparison = self.e.comparison(model.name)
+        e = self.e
+        comparison = shown_comparison(e, model.name)
         own = model.classes[name]
         first, *others = (self._marked(comparison, name, m, cells.score(m, own.metrics[m.key])) for m in self._metrics)
-        if not self.e.comparisons:
-            return [first, *others, *self._taken_for(model, name)]
-        who = self._model_names[model.name]
-        if own.examples != self.e.focus.classes[name].examples:
-            who = who._replace(small=Vocabulary(self.e).item.count(own.examples))
-        changed = Cell()
-        if comparison is not None and name in comparison.classes:
-            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._tested)
-        return [who, first, changed, *others, *self._taken_for(model, name)]
+        line = []
+        if e.comparisons:
+            size = "" if own.examples == e.focus.classes[name].examples else Vocabulary(e).item.count(own.examples)
+            line.append(self._model_names[model.name]._replace(small=size))
+        line.append(first)
+        if self._has_changes:
+            line.append(Cell() if comparison is None else self._change(comparison, name))
+        return [*line, *others, *self._taken_for(model, name)]
 
     def _brief_line(self, name: str) -> list[Cell]:
         e = self.e
         line = [Cell(metric.show(e.focus.classes[name].metrics[metric.key].value)) for metric in self._metrics]
-        comparison = e.main_comparison
+        if e.comparisons:
+            line.append(Cell(e.metrics["f1"].show(self._other.classes[name].metrics["f1"].value)))
+        comparison = shown_comparison(e)
         if comparison is not None:
-            line.append(Cell(e.metrics["f1"].show(compared_models(e)[-1].classes[name].metrics["f1"].value)))
-            changed = cells.difference(comparison.classes[name], self._outcome(comparison, name), self._tested)
-            line.append(changed._replace(small=""))
+            line.append(self._change(comparison, name)._replace(small=""))
         return line + self._taken_for(e.focus, name)
+
+    def _change(self, comparison: Comparison, name: str) -> Cell:
+        return cells.difference(comparison.classes[name], self._outcome(comparison, name), self._tested)
 
     def _outcome(self, comparison: Comparison, name: str) -> str:
         """How to mark a class's change. A positive class is judged by the headline, and by precision and recall."""
@@ -160,6 +173,5 @@ class _Tables:
         if not self._taken_for_column:
             return []
         confusions = self._confused[model.name].get(self._codes[name], [])
-        # With few classes, the matrix has the runners-up.
-        shown = confusions if len(self.e.task.classes) > 12 else confusions[:1]
+        shown = confusions if len(self.e.task.classes) > _FEW_CLASSES else confusions[:1]
         return [Cell(", ".join(f"{self._answers[one.predicted]}\u00a0({count(one.times)})" for one in shown))]

@@ -13,7 +13,7 @@ from f1report.wording.figures import likely, named
 from f1report.wording.gates import GateList, gate_list
 from f1report.wording.page.common import about_metric, sentences
 from f1report.wording.page.data import HOLDS_ROWS
-from f1report.wording.page.marks import HundredMarks, hundred_marks
+from f1report.wording.page.marks import HundredMarks, about_the_marks, hundred_marks
 from f1report.wording.verdict import Verdict, verdict
 
 _MOST_GATES = 60
@@ -36,6 +36,7 @@ class FirstScreen:
     verdict: Verdict
     facts: Sequence[Linked]
     scores: Sequence[Score]
+    marks_title: str
     marks: Sequence[HundredMarks]
     small_print: Linked
     gates: GateList
@@ -60,6 +61,7 @@ def first_screen(e: Evaluation, findings: Sequence[Linked], links: Mapping[str, 
         verdict=worded,
         facts=facts,
         scores=[_score(e, key) for key in e.key_metrics if key in e.focus.metrics],
+        marks_title=about_the_marks(e),
         marks=hundred_marks(e),
         small_print=Linked(sentences(worded.for_scale, *worded.small_print), [Link("ranges", "What the ranges mean")]),
         gates=gate_list(e, _MOST_GATES),

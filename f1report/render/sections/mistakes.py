@@ -27,7 +27,7 @@ from f1report.wording.vocabulary import Vocabulary
 
 _MOST_MODELS = 4
 _MOST_BULLETS = 4  # unless more classes than that are named
-_MATRIX_CLASSES = 9
+_MATRIX_CLASSES = 10
 _MOST_CHANGES = 3  # each way, and twice as many where the matrix cannot show every class
 _MOST_OUTCOME_ROWS = 200
 

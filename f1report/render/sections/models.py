@@ -59,7 +59,7 @@ def _against_baseline(comparison: Comparison | None) -> list[Cell]:
     test = comparison.overall
     verdict = change_word(comparison)
     tone = verdict if verdict == comparison.outcome(Place()) else ""
-    gap = Cell(change(test), change_span(test)) if test.estimate.defined else Cell("–")
+    gap = Cell(change(test), change_span(test)) if test.estimate.defined and not comparison.mismatch else Cell("–")
     return [gap, Cell(verdict, words.test_result(comparison), tone)]
 
 

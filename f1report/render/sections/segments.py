@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from f1report.analysis.comparison import Place
 from f1report.analysis.evaluation import Evaluation
-from f1report.analysis.selection import ordered_columns, select_segments
+from f1report.analysis.selection import ordered_columns, select_segments, shown_comparison
 from f1report.render.blocks import Block, Cell, Column, Fold, Heading, Paragraph, Row, Table, rows_within
 from f1report.render.charts import ranges, series
 from f1report.render.sections import cells
@@ -45,14 +45,15 @@ def _columns(e: Evaluation) -> list[Column]:
         cells.metric_column(e, metric),
         Column("Against the rest", "in points" if metric.percent else ""),
     ]
-    if e.main_comparison is not None:
-        columns.append(cells.change_column(e, metric, e.main_comparison))
+    comparison = shown_comparison(e)
+    if comparison is not None:
+        columns.append(cells.change_column(e, metric, comparison))
     return columns
 
 
 def _rows(e: Evaluation, column: str, values: Sequence[str]) -> Iterator[Row]:
     metric = e.segment_metric
-    comparison = e.main_comparison
+    comparison = shown_comparison(e)
     anchors = cells.segment_anchors(e, column)
     names = short_names(e.focus.segments[column], 60)
     for value in values:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ClassResult
 from f1report.analysis.scoreboard import weakest_first
+from f1report.analysis.selection import shown_comparison
 from f1report.metrics.definition import Metric
 from f1report.text import percent
 from f1report.wording.page.common import NEEDIEST, Caption, about_metric, drawn_of, models_drawn, sentences, subject
@@ -15,9 +16,9 @@ def about_the_table(e: Evaluation) -> str:
     words = Vocabulary(e)
     order = "" if e.task.kind.ordered else "Those that most need a look come first."
     marks = ""
-    if e.comparisons and e.positive is not None:
+    if shown_comparison(e) and e.positive is not None:
         marks = "A change is marked only if it bears on the decision."
-    elif e.comparisons:
+    elif shown_comparison(e):
         marks = (
             "A change is marked only when chance cannot explain it, "
             f"by a test that is stricter because it is run on every {words.label.one}."

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import Estimate
-from f1report.analysis.selection import compared_models
+from f1report.analysis.selection import compared_models, shown_comparison
 from f1report.text import capital, plural
 from f1report.wording.figures import named
 from f1report.wording.page.common import subject
@@ -24,6 +24,11 @@ class HundredMarks(NamedTuple):
     @property
     def description(self) -> str:
         return f"100 marks: {self.filled_key}, {self.hollow_key}"
+
+
+def about_the_marks(e: Evaluation) -> str:
+    """That the pictures are of one class, when the scores above them are not."""
+    return f"A closer look at {Vocabulary(e).class_name(e.example_class)}" if e.positive is None else ""
 
 
 def hundred_marks(e: Evaluation) -> list[HundredMarks]:
@@ -56,6 +61,6 @@ def _other(e: Evaluation, key: str) -> str:
     """The same figure for the model that the decision sets it against."""
     other = compared_models(e)[-1]
     share = other.classes[e.example_class].metrics[key]
-    if other is e.focus or not share.defined:
+    if shown_comparison(e) is None or not share.defined:
         return ""
     return f" ({Vocabulary(e).model(other.name)}: {_of_100(share)})"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from f1report.analysis.comparison import Place
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import SegmentResult
+from f1report.analysis.selection import shown_comparison
 from f1report.analysis.weak_spots import WeakSpot
 from f1report.text import listing, quoted
 from f1report.wording.figures import named
@@ -48,7 +49,7 @@ def over_time_caption(e: Evaluation, column: str, drawn: int) -> Caption:
 def _finding(e: Evaluation, column: str) -> str:
     """Where the candidate got worse, else which segments lag the rest."""
     segments = e.focus.segments[column]
-    comparison = e.main_comparison
+    comparison = shown_comparison(e)
     if comparison is not None:
         worse = [value for value in segments if comparison.outcome(Place("segment", value, column)) == "worse"]
         if worse:

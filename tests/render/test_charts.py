@@ -1,0 +1,46 @@
+import json
+import re
+
+import altair as alt
+import pytest
+
+import f1report
+from f1report.render.charts import drawing
+from f1report.render.charts.labels import fitted, spaced, text_width
+from tests.render.reports import LOOK_ALIKE, REPORTS
+
+
+def test_every_kind_of_chart_is_valid_vega_lite(monkeypatch):
+    specs = {}
+    draw = drawing.svg
+
+    def record(spec):
+        # Charts with the same layers and axes differ only in their data, and validating is slow.
+        specs[re.sub(r'-?\d[\d.e-]*|"title": "[^"]*"|, ', "", json.dumps(spec["layer"]))] = spec
+        return draw(spec)
+
+    monkeypatch.setattr(drawing, "svg", record)
+    for name in ("costs", "runs", "history", "months"):
+        inputs, options = REPORTS[name]()
+        f1report.evaluate(inputs, output="a.html", **options)
+    assert len(specs) > 5
+    for spec in specs.values():
+        alt.LayerChart.validate(json.loads(json.dumps(spec)))
+
+
+def test_the_cuts_of_a_rare_event_can_be_told_apart(saved):
+    html = saved("rare positives").read_text(encoding="utf-8")
+    chart = re.search(r'<svg [^>]*aria-label="F1 is best at.*?</svg>', html, re.DOTALL)[0]
+    ticks = {name: float(x) for x, name in re.findall(r'translate\(([\d.]+),[\d.]+\)"[^>]*>(0\.\d+)</text>', chart)}
+    assert ticks["0.1"] - ticks["0.001"] > 60
+
+
+@pytest.mark.parametrize("room", [90, 200, 320])
+def test_fitted_names_fit_and_stay_apart(room):
+    short = fitted(LOOK_ALIKE, room)
+    assert len(set(short.values())) == len(LOOK_ALIKE)
+    assert max(map(text_width, short.values())) <= room
+
+
+def test_crowded_ticks_are_thinned_evenly_and_keep_the_last():
+    assert spaced([(20 + 30 * step, "run-00") for step in range(8)], -66, 334) == [1, 3, 5, 7]
