@@ -261,7 +261,7 @@ def _never_found(e: Evaluation) -> Iterator[Finding]:
 def _beaten_floor(e: Evaluation) -> DoNothing | None:
     """The constant answer that does as well on the headline as the advised model, although that has skill."""
     floor = next((one for one in e.focus.do_nothing if one.metric == e.headline.key), None)
-    if floor is None or not e.focus.wrong or not e.focus.has_skill:
+    if floor is None or not e.focus.wrong or e.focus.skill not in ("skilled", "too_few_rows"):
         return None
     lead = e.headline.sign * (e.focus.metrics[floor.metric].value - floor.value)
     return floor if lead <= 0 else None

@@ -103,3 +103,8 @@ def distances(board: Scoreboard, model: ModelResult) -> Distances:
     graded = model.mistaken[model.mistaken["predicted"] < board.task.invalid]
     is_near = (graded["actual"].astype(int) - graded["predicted"].astype(int)).abs() == 1
     return Distances(float(graded["count"][is_near].sum()), float(graded["count"][~is_near].sum()))
+
+
+def within_one(board: Scoreboard, model: ModelResult) -> float:
+    """The number of rows whose grade is right or one off."""
+    return right(model) + distances(board, model).near

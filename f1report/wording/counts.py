@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from f1report.analysis.evaluation import Evaluation
-from f1report.analysis.overview import blind_spot, catch, counts_tell, distances, error_rate, right
+from f1report.analysis.overview import blind_spot, catch, counts_tell, error_rate, right, within_one
 from f1report.analysis.results import ModelResult
 from f1report.text import count, percent
 from f1report.wording.figures import in_hundred, odds, up_or_down
@@ -46,6 +46,8 @@ def error_rates(e: Evaluation, model: ModelResult) -> str:
     who = words.model(model.name) if e.comparisons else "It"
     if not model.wrong:
         return f"{who} makes no mistake on {words.row.count(model.rows)}."
+    if not right(model) and e.task.kind.one_label:
+        return f"{who} is wrong on every {words.row.one}."
     if not _is_about_finding(e, model):
         return f"{who} is wrong on {odds(error_rate(model))} {words.row.many}."
     # When positives are rare, one overall rate would reassure about a model that misses them all.
@@ -73,9 +75,9 @@ def _clauses(e: Evaluation, model: ModelResult) -> list[_Clause]:
 
     if not e.task.kind.ordered:
         return [on("is right", right(model), some_of(right(model), model.total, words.row.after))]
-    far = distances(e, model).far
+    close = within_one(e, model)
     return [
-        on(f"is two or more {words.label.many} off", far, some_of(far, model.total, words.row.after)),
+        on(f"is right or one {words.label.one} off", close, some_of(close, model.total, words.row.after)),
         on("is exactly right", right(model), count(right(model)) if right(model) else "none"),
     ]
 

@@ -133,6 +133,8 @@ def _rivals(e: Evaluation) -> Iterator[str]:
         close = [words.model(name) for name in e.standing.close if name != e.baseline]
         if close:
             yield f"It is not clearly ahead of {listing(close, 3)}."
+    elif reason == "no_gain" and not e.comparison_of[leader].regressions:
+        yield f"{words.model(leader)} scores higher, but is not clearly better than the baseline."
     elif reason is not None and reason != "failed_gate":
         yield f"{words.model(leader)} scores higher, but {objection(e, leader)}."
     elif reason is None and leader != e.baseline and e.comparison_of[leader].regressions:

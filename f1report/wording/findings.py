@@ -208,7 +208,7 @@ def _far_misses(finding: facts.FarMisses, e: Evaluation) -> str:
     far_off = f"{capital(_who(e))} is two or more {words.label.many} off on {words.row.count(far)}"
     if not near:
         return f"{far_off}."
-    return f"{far_off}. Its other {plural(near, 'mistake')} {agree(near, 'is', 'are')} only one {words.label.one} off."
+    return f"{far_off}. On {count(near)} more, it is only one {words.label.one} off."
 
 
 @_sentence.register
@@ -219,7 +219,7 @@ def _kinds_of_mistake(finding: facts.KindsOfMistake, e: Evaluation) -> str:
         (mistakes.wrong_boundary, "gets the start or end of {} wrong"),
         (mistakes.wrong_type, f"gives {{}} the wrong {words.label.one}"),
         (mistakes.missed, "overlooks {}"),
-        (mistakes.spurious, "makes up {}"),
+        (mistakes.spurious, "invents {}"),
     ]
     (most, commonest), *others = sorted(phrases, reverse=True)
     kinds = [commonest.format(words.item.count(most))]

@@ -79,6 +79,8 @@ def failure(e: Evaluation, gate: Gate) -> str:
     size = spoken_gap(e, worst.test.metric, worst.size)
     if worst.test.metric.key == "cost":
         return f"costs {size} more per 1,000 {Vocabulary(e).row.many} {changed_at(e, worst)}, and so {fails}"
+    if not worst.test.metric.percent:
+        return f"is worse {changed_at(e, worst)} by {size} in {named(worst.test.metric)}, and so {fails}"
     return f"is {size} worse {changed_at(e, worst)}, and so {fails}"
 
 

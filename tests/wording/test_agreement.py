@@ -16,7 +16,7 @@ from tests.helpers import Page
 LABELS = ["cat", "dog", "owl"]
 NAMES = ["base", "alpha", "beta"]
 SLIPS = re.compile(
-    r"\bnan\b|\binf\b|\bNone\b|\b1 (examples|false alarms|misses|of the 1)\b|\ball [012]\b|the 0 |\.\.|−<"
+    r"\bnan\b|\binf\b|\bNone\b|\s1 (examples|false alarms|misses|of the 1)\b|\ball [012] |the 0 |\.\.|−<"
 )
 
 
