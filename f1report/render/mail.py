@@ -65,7 +65,9 @@ def _add_body(message: EmailMessage, e: Evaluation, content: Digest, attached: l
 
 
 def _subject(e: Evaluation, content: Digest) -> str:
-    result = restyle(content.verdict.advice[0], str, lambda name: in_place(name, printable(name, 40)))
+    # Where a gate failed, a later sentence may be the one that says whose.
+    advice = content.verdict.advice[0] if e.passed else content.verdict.headline
+    result = restyle(advice, str, lambda name: in_place(name, printable(name, 40)))
     flag = "" if e.passed else "[Gate failed] "
     line = printable(f"{flag}{printable(content.title, 60)}: {result.removesuffix('.')}", _LONGEST_SUBJECT)
     # A mail client would decode =?...?= in a name as a header of its own.

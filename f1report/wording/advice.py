@@ -35,7 +35,7 @@ def objection(e: Evaluation, name: str) -> str:
             return unfit(e, model)
         case "abstains":
             unanswered = f"{percent(share_unanswered(model))} of the {Vocabulary(e).row.many}"
-            return f"only looks better because it gives no valid answer for {unanswered}"
+            return f"only looks better by giving no valid answer for {unanswered}"
         case "worse":
             return _worse(e, e.comparison_of[name])
         case "identical":
@@ -154,10 +154,10 @@ def _trade(e: Evaluation, trade_off: TradeOff, new: str, old: str) -> list[str]:
     items = Vocabulary(e).items_of(e.example_class, misses)
     false_alarms = agree(alarms, "false alarm", "false alarms")
     if trade_off.more_misses > 0:
-        sides = f"misses {count(misses)} more {items} than {old} and raises {count(alarms)} fewer {false_alarms}"
+        sides = f"misses {count(misses)} more {items} than {old} but raises {count(alarms)} fewer {false_alarms}"
         if_misses_matter = f"Keep {old}"
     else:
-        sides = f"misses {count(misses)} fewer {items} than {old} and raises {count(alarms)} more {false_alarms}"
+        sides = f"misses {count(misses)} fewer {items} than {old} but raises {count(alarms)} more {false_alarms}"
         if_misses_matter = f"Switch to {new}"
     if trade_off.break_even >= 1:
         rule = f"if a miss costs more than {plural(trade_off.break_even, 'false alarm')}"
@@ -172,7 +172,10 @@ def _other_failures(e: Evaluation) -> list[str]:
         return []
     failed = [gate for gate in gates_in_order(e) if not gate.passed]
     best, *others = e.best_first({gate.model for gate in failed})
-    sentence = f"{Vocabulary(e).model(best)} {failure(e, _failed_gate(e, best))}"
+    who = Vocabulary(e).model(best)
+    if best != e.decision.candidate:
+        who = f"Another candidate, {who},"
+    sentence = f"{who} {failure(e, _failed_gate(e, best))}"
     if others:
         sentence += f", and {plural(len(others), 'more model')} {agree(len(others), 'fails', 'fail')} a gate"
     return [f"{sentence}."]

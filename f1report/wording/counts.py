@@ -11,6 +11,8 @@ from f1report.wording.figures import in_hundred, odds, up_or_down
 from f1report.wording.skill import none_of
 from f1report.wording.vocabulary import Vocabulary, false_alarms, some_of
 
+_LOW_ERROR_RATE = 0.25
+
 
 class _Clause(NamedTuple):
     """One thing that a model does, with the figure in it that another model's can be set against."""
@@ -49,7 +51,7 @@ def error_rates(e: Evaluation, model: ModelResult) -> str:
     if not right(model) and e.task.kind.one_label:
         return f"{who} is wrong on every {words.row.one}."
     if not _is_about_finding(e, model):
-        return f"{who} is wrong on {odds(error_rate(model))} {words.row.many}."
+        return f"{who} is wrong on {odds(error_rate(model))} {words.row.many}{_hidden_errors(e, model)}."
     # When positives are rare, one overall rate would reassure about a model that misses them all.
     counts = catch(e, model)
     misses = f"{who} misses {in_hundred(counts.share_missed)} of every 100 {_things(e, 100)}"
@@ -60,6 +62,17 @@ def error_rates(e: Evaluation, model: ModelResult) -> str:
     false = in_hundred(counts.share_false)
     are_false = "is a false alarm" if false in ("1", "fewer than 1") else "are false alarms"
     return f"{misses}. Of every 100 {_flagged(e)}, {false} {are_false}."
+
+
+def _hidden_errors(e: Evaluation, model: ModelResult) -> str:
+    """A clause on a class that a low overall rate of errors would hide, or nothing."""
+    c = blind_spot(e, model)
+    if c is None or error_rate(model) > _LOW_ERROR_RATE:
+        return ""
+    words = Vocabulary(e)
+    if not c.tp:
+        return f", but on every {words.items_of(c.name, 1)}"
+    return f", but on most {words.items_of(c.name)}"
 
 
 def _clauses(e: Evaluation, model: ModelResult) -> list[_Clause]:

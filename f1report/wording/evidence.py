@@ -75,7 +75,7 @@ def _headline_change(e: Evaluation, comparison: Comparison) -> list[str]:
     if test.verdict == "better" and comparison.gains_by_abstaining:
         return [f"{moved}, but the gain goes once its missing answers count against it."]
     if test.verdict == "better" and not e.by_name[comparison.model].has_skill:
-        return [f"{moved}, but that takes no skill."]
+        return [f"{moved}, but a model can score that without telling {Vocabulary(e).label.many} apart."]
     return [f"{moved}.", _chance(e, comparison)]
 
 

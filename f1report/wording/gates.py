@@ -38,6 +38,8 @@ def gate_list(e: Evaluation, most: int) -> GateList:
     rest = gates[most:]
     footnote = f"Not shown: {plural(len(rest), 'more gate')}, of which {_failed(rest) or 'none'} failed."
     summary = "The gate failed" if len(gates) == 1 else f"{_failed(gates):,} of {len(gates):,} gates failed"
+    if e.decision.outcome in ("switch", "weigh"):
+        summary += f", but none for {Vocabulary(e).model(e.focus_name)}"
     return GateList(lines, footnote if rest else "", "" if e.passed else summary)
 
 

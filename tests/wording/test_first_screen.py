@@ -56,11 +56,11 @@ def test_when_the_baseline_misses_the_rule_too_the_closer_one_is_named(rows, clo
 
 def test_a_trade_off_gives_both_sides_and_the_break_even_whichever_way_it_runs():
     assert compared(STRICTER)[0] == (
-        "'new' misses 55 more 'fraud' examples than 'old' and raises 115 fewer false alarms. "
+        "'new' misses 55 more 'fraud' examples than 'old' but raises 115 fewer false alarms. "
         "Keep 'old' if a miss costs more than 2.1 false alarms."
     )
     assert compared(STRICTER, baseline="new")[0] == (
-        "'old' misses 55 fewer 'fraud' examples than 'new' and raises 115 more false alarms. "
+        "'old' misses 55 fewer 'fraud' examples than 'new' but raises 115 more false alarms. "
         "Switch to 'old' if a miss costs more than 2.1 false alarms."
     )
 
@@ -85,6 +85,8 @@ def test_a_model_that_finds_nothing_is_never_called_mostly_right():
     lines = alone(("fraud", "ok", 20), ("ok", "ok", 980))
     assert lines[0] == "Do not use 'm' as it is: it finds none of the 20 'fraud' examples."
     assert not [line for line in lines if "is right" in line]
+    page = Page(rendered(".html", counted(("fraud", "ok", 20), ("ok", "ok", 980))))
+    assert "wrong on about 1 in 50 examples, but on every fraud example." in page.text
 
 
 def test_a_high_share_of_right_answers_does_not_hide_a_class():
