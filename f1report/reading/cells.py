@@ -191,7 +191,7 @@ def number_rows(array: Array, width: int | None) -> Floats:
     if width is None:
         return numbers(array)[None]
     if not is_list(array):
-        text = pc.replace_substring_regex(as_text(array), rf"tensor|array|[\[\](){{}}\s,;{ITEM}]+", " ")
+        text = pc.replace_substring_regex(as_text(array), rf"[\[\](){{}}\s,;{ITEM}]+", " ")
         text = pc.utf8_trim(text, " ")
         array = pc.ascii_split_whitespace(pc.if_else(pc.equal(text, ""), None, text))
     sizes = pc.list_value_length(array).fill_null(0).to_numpy()

@@ -55,6 +55,7 @@ def model_tables(loaded: Loaded, options: Options) -> list[ModelTable]:
         witnesses={column: loaded.keys[column] for column in roles.witnesses},
         key=Key(",".join(roles.id), loaded.id_texts) if roles.id else None,
         is_conll=roles.sentence == SENTENCE_NUMBER,
+        spare_keys=tuple(column for column, looks_like_ids in roles.witnesses.items() if looks_like_ids),
         declared=tuple(roles.truth_flags.values()),
     )
     return [_with_model(shared, loaded, model, counted, options) for model in roles.models] or [shared]

@@ -13,6 +13,7 @@ from f1report.array_types import Flags
 from f1report.errors import InputError
 from f1report.reading import names
 from f1report.reading.cells import GAPS, frequencies, having, texts_of
+from f1report.reading.label_sets import are_no_classes
 from f1report.reading.load import Loaded
 from f1report.reading.names import normalised
 from f1report.reading.preview import HEAD_ROWS
@@ -86,6 +87,8 @@ def refuse_doubtful_rows(judge: Judge, blank: Flags, headers: Sequence[int]) -> 
     """Stop on a foreign row at either end or above a repeated header, on subtotals, and on a second table."""
     loaded = judge.loaded
     _refuse_other_headers(judge)
+    if loaded.roles.sentence or are_no_classes(list(judge.counts)):
+        return
     first = int(judge.data.argmax())
     start = max(0, loaded.size - int(judge.data[::-1].argmax()) - _FOOT)
     foot = [row for row in (start + np.flatnonzero(judge.data[start:])).tolist() if judge.cells(row)[0]]

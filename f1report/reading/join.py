@@ -124,9 +124,10 @@ def positions(wanted: ModelTable, among: ModelTable) -> Ints:
         cause = "an id is empty"
         if twice is not None and twice != ids.EMPTY and table.key:
             cause = f"the id {table.key.quoted(twice)} repeats"
+        key = ",".join([table.key.column, *table.witnesses][:2]) if table.key and table.witnesses else "doc,page"
         raise InputError(
             f"{table.title}: {cause}, and the files’ ids are not in the same order, so rows cannot be matched. "
-            "Name the columns that make a row unique, as in --id doc,page, or put the files in one order."
+            f"Name the columns that make a row unique, as in --id {key}, or put the files in one order."
         )
     return np.asarray(pd.Index(other_keys, copy=False).get_indexer(pd.Index(keys, copy=False)))
 
@@ -249,17 +250,18 @@ def _refuse_other_order(table: ModelTable, truth: ModelTable, has_ids: bool) -> 
                 f"their rows do not line up. {'Give both one name to join by them' if INDEX in (a, b) else how}. "
                 f"{_BY_POSITION}"
             )
-    are_keys = [[name for name, keys in one.items() if _are_text_ids(keys)] for one in (ours, theirs)]
-    if not has_ids and all(are_keys) and not any(np.array_equal(ours[a], theirs[b]) for a, b in pairs):
-        a, b = (found[0] for found in are_keys)
+    keys = [(one.key.column,) if one.key and not one.key.is_index else one.spare_keys for one in (table, truth)]
+    if (
+        not has_ids
+        and all(keys)
+        and table.size > _TRIED
+        and not any(np.array_equal(ours[a], theirs[b]) for a, b in pairs)
+    ):
+        a, b = (found[0] for found in keys)
         raise InputError(
-            f"{both} have no id in common, but {quoted(a)} and {quoted(b)} never repeat. "
+            f"{both} have no column of ids in common, but {quoted(a)} and {quoted(b)} never repeat. "
             f"If they are the ids, add --id {quoted(','.join(dict.fromkeys([a, b])))}. {_BY_POSITION}"
         )
-
-
-def _are_text_ids(keys: Ints) -> bool:
-    return len(keys) > _TRIED and keys[0] < 0 and ids.repeated(keys[:_ENOUGH]) is None
 
 
 def _by_position(table: ModelTable, truth: ModelTable) -> tuple[ModelTable, ModelTable]:

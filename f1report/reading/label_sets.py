@@ -10,6 +10,7 @@ import pyarrow as pa
 from f1report.array_types import Flags, Ints
 from f1report.errors import InputError
 from f1report.reading.cells import ITEM, Labels, frequencies, labels_from, looked_up, smallest, texts_of
+from f1report.reading.entities import are_tags
 from f1report.reading.spelling import as_code, canonical, list_items
 from f1report.tasks import LabelSets
 from f1report.text import listing, quoted
@@ -52,6 +53,11 @@ def from_indicators(cells: Labels, multilabel: bool | None) -> Labels:
 
 def _may_hold_lists(cells: Labels) -> bool:
     return any(text.startswith(_LIST_STARTS) for text in texts_of(cells))
+
+
+def are_no_classes(cells: Sequence[str]) -> bool:
+    """Whether true labels are lists or the tags of entities, whose distinct values are not the classes."""
+    return any(list_items(cell) is not None for cell in cells[:20]) or are_tags(" ".join(cells[:1000]).split())
 
 
 def holds_lists(cells: Labels) -> bool:

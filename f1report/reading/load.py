@@ -19,10 +19,10 @@ from f1report.errors import InputError
 from f1report.options import Options
 from f1report.reading import ids
 from f1report.reading.cells import NOT_A_NUMBER, Coded, Labels, coded, joined_labels, number_rows, tidy
+from f1report.reading.label_sets import are_no_classes
 from f1report.reading.names import PART, TOTAL
 from f1report.reading.preview import HEAD_ROWS, Batch, Preview, row_count
 from f1report.reading.roles.types import Roles
-from f1report.reading.spelling import list_items
 from f1report.text import quoted
 
 log = logging.getLogger("f1report")
@@ -67,7 +67,7 @@ def load(preview: Preview, roles: Roles, options: Options) -> Loaded:
     numbers: dict[str, list[Floats]] = defaultdict(list)
     not_numbers: dict[tuple[str, int], str] = {}
     # Sets of a few labels, and sentences, can be far more numerous than the labels.
-    has_classes = roles.truth and not options.multilabel and not any(map(_is_several, preview.sample(roles.truth)[:20]))
+    has_classes = roles.truth and not options.multilabel and not are_no_classes(preview.sample(roles.truth))
     size = 0
     totals = {}
     last = None
@@ -101,10 +101,6 @@ def load(preview: Preview, roles: Roles, options: Options) -> Loaded:
         partial(_id_texts, preview.batches, roles.id),
         preview.notes,
     )
-
-
-def _is_several(cell: str) -> bool:
-    return list_items(cell) is not None or cell.startswith(("O ", "B-"))
 
 
 def _converted(preview: Preview, roles: Roles, options: Options) -> Iterator[_Converted]:

@@ -83,13 +83,14 @@ _KINDS = {
     "logit": rf"(?:{_PREDICTED}[ _.-]?)?logits?",
     "score": rf"(?:{_PREDICTED}[ _.-]?)?(?:scores?|confidence)",
     "prediction": _PREDICTED,
-    "truth": r"true|truth|actual|gold|target|ground[ _.-]?truth",
+    "truth": r"true|truth|actual|gold|target|expected|ground[ _.-]?truth",
     "label": "label",
 }
 SCORE_KINDS = ("probability", "prediction", "logit", "score")  # best first
 _WORD = "(?:y[ _.]?)?(?:" + "|".join(f"(?P<{kind}>{words})" for kind, words in _KINDS.items()) + ")"
-_WORD_FIRST = re.compile(rf"(?is)\.?{_WORD}(?:[ _.:-]|(?=[\d(\[]))\s*+(?P<stem>.+)")
-_WORD_LAST = re.compile(rf"(?is)(?P<stem>.+?)[ _.-]{_WORD}")
+_HUMP = "(?-i:(?<=[a-z])(?=[A-Z]))"  # as in trueIntent
+_WORD_FIRST = re.compile(rf"(?is)\.?{_WORD}(?:[ _.:-]|(?=[\d(\[])|{_HUMP})\s*+(?P<stem>.+)")
+_WORD_LAST = re.compile(rf"(?is)(?P<stem>.+?)(?:[ _.-]|{_HUMP}){_WORD}")
 # As H2O and R write probabilities: p_cat, p1, pCat, X1.
 _LETTER_FIRST = re.compile(r"(?s)(?:[pP](?:[ _.:-]|(?=[\d(\[]))|p(?=[A-Z])|X(?=\d+$))(?P<stem>.+)")
 

@@ -56,6 +56,7 @@ class ModelTable:
     source: int = 0  # the number of its input
     key: Key | None = None
     columns: ModelColumns = field(default_factory=ModelColumns)
+    spare_keys: tuple[str, ...] = ()  # the witnesses that look like ids
     is_conll: bool = False  # so its sentences have no ids but their places
     declared: tuple[str, ...] = ()  # the labels that have a truth column of their own
 

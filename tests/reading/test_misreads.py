@@ -27,6 +27,8 @@ RIGHT = {
     "two targets": ("label_true,dir_true,dir_pred / mild,up,up / flat,flat,up", 0.5),
     "names that carry the task": ("age,actual_churn,predicted_churn / 30,1,1 / 41,0,1", 0.5),
     "a task's name on the truth alone": ("target_dropout,prediction / 1,1 / 0,1", 0.5),
+    "known names beside another task": ("label,prediction,true_b,pred_b / 1,1,0,0 / 0,1,1,1", 0.5),
+    "features called p": ("p0,p1,p2,y_true,y_prob / 0.9,0.1,0.4,1,0.9 / 0.2,0.7,0.6,0,0.1", 1),
     "a response": ("label,response,confidence / yes,yes,0.9 / no,yes,0.6", 0.5),
 }
 STOPS = {
@@ -34,6 +36,8 @@ STOPS = {
     "label,indexedLabel,prediction / 1,0,0 / 0,1,1": "'indexedLabel'",
     "true_a,pred_a,true_b,pred_b / x,x,u,u / y,x,v,v": "Choose with --truth",
     "target,pred_ash,pred_elm,pred_oak / 0,1.0,0.0,0.0 / 1,0.0,1.0,0.0 / 2,0.0,0.0,1.0": "--class-names",
+    "y_true,y_prob,true_b,pred_b / 1,0.9,0,0 / 0,0.2,1,1": "Choose with --truth",
+    "true_label,label,llm / a,a,It is b / b,b,It is b": "copy of the truth",
     "logit_0,y_true / 2.5,1 / -1.5,0": "--score 'logit_0' --positive '1'",
     "y_true,y_pred,p_flat,p_up_dir / up,up,0.2,0.8 / flat,flat,0.6,0.4": "'p_up_dir'",
     'y_true,score / 1,"1,200" / 0,900': "'1,200'",
@@ -62,6 +66,10 @@ def test_options_settle_one_logit_and_two_codes():
     assert value(result(codes, ignore_case=True), "accuracy") == 1
 
 
+def test_the_prediction_of_another_task_is_not_used():
+    assert value(result("y_true,y_prob,true_b,pred_b / 1,0.9,0,0 / 0,0.2,1,1", truth="y_true"), "accuracy") == 1
+
+
 def test_a_probability_is_never_a_confidence():
     table = frame([1, 1, 0, 0], [0] * 4, y_pred_proba=[0.9, 0.8, 0.6, 0.5])
     assert value(result(table), "roc_auc") == 1
@@ -82,6 +90,19 @@ def test_a_key_of_two_columns():
     pred = "doc_id,page,prediction / 1,2,b / 1,1,a / 2,2,b / 2,1,a"
     assert "--id 'doc_id,page'" in refusal(pred, truth_file=truth)
     assert value(settled(pred, truth_file=truth, using="--id"), "accuracy") == 1
+
+
+def test_keys_with_different_names_and_spellings():
+    truth = frame("abc" * 10, "abc" * 10, id=range(100, 130))
+    pred = truth[::-1].assign(file=truth["id"].map("img/{}.jpg".format))[["file", "y_pred"]].reset_index(drop=True)
+    assert "--id 'file,id'" in refusal(pred, truth_file=truth[["id", "y_true"]])
+    assert value(result(pred, truth_file=truth[["id", "y_true"]], id="file,id"), "accuracy") == 1
+
+
+def test_the_number_of_a_column_is_no_class():
+    options = {"header": False, "truth": "1"}
+    assert value(result("1,0.9 / 2,0.2", score="2", positive=1, **options), "accuracy") == 1
+    assert value(result("0,0.9,0.1 / 1,0.2,0.8", score=["2", "3"], **options), "accuracy") == 1
 
 
 def test_where_matches_as_labels_do():

@@ -74,6 +74,10 @@ def test_segments_weights_groups_and_pairs_are_per_sentence():
     assert old.rows.segments["site"].codes.tolist() == [0, 1, 0, 1]
 
 
+def test_a_sentence_may_open_with_a_type_that_the_truth_lacks():
+    assert predictions(conll("a.txt", [*TRUE, ["O"]], [*TRUE, ["B-ORG"]])).task.classes == ("LOC", "ORG", "PER")
+
+
 def test_tags_that_cannot_be_read():
     assert "--group" in refusal(TOKENS.drop(columns="sentence_id"))
     assert "row 2: the truth has 2 tags, and the prediction 1" in refusal(frame(TRUE, [PRED[0], ["O"], *PRED[2:]]))

@@ -13,7 +13,7 @@ from f1report.reading.entities import are_tags
 from f1report.reading.names import named
 from f1report.reading.preview import Preview
 from f1report.reading.roles.amounts import count_column, weight_column
-from f1report.reading.roles.column import Column, classes_in, holding_classes, required
+from f1report.reading.roles.column import Column, classes_in, required
 from f1report.reading.roles.keys import id_columns, is_real_id, witnesses
 from f1report.reading.roles.predictions import Search
 from f1report.reading.roles.truth import Truth, beside_predictions, in_truth_file, named_truth, refuse_other_content
@@ -51,7 +51,7 @@ def prediction_roles(
     elif options.truth:
         truth = Truth(required(preview, [options.truth], "--truth"))
     else:
-        truth = beside_predictions(preview, free, predictions + scores)
+        truth = beside_predictions(preview, free, (predictions or free) + scores)
     classes = Matcher(sorted({*labels, *truth.labels.values(), *classes_in(truth.columns).classes}))
     name = truth_file.truth if truth_file else next((column.name for column in truth.columns), None)
     free = [column for column in free if column not in truth.columns and column.name not in truth.labels]
@@ -66,7 +66,7 @@ def prediction_roles(
     if not models[0].prediction and models[0].scores and len(models[0].scores.labels) == 1:
         search.refuse_lone_confidence(Column(preview, *models[0].scores.labels))
     if prediction and not predictions and prediction.plain in (*names.EITHER, search.truth.plain):
-        models = [replace(models[0], may_be_truth=bool(models[0].scores or holding_classes(search.free, classes)))]
+        models = [replace(models[0], may_be_truth=bool(own_truth or search.free or scores))]
     roles = replace(roles, truth=own_truth.name if own_truth else None, truth_flags=truth.labels, twins=twins)
     return _completed(preview, replace(roles, models=tuple(models)), others[:1] if truth_file else [], options)
 

@@ -65,12 +65,12 @@ def _is_shared(column: Column, others: Sequence[Preview]) -> bool:
     return True
 
 
-def witnesses(free: list[Column], key: list[Column], others: Sequence[Preview]) -> tuple[str, ...]:
+def witnesses(free: list[Column], key: list[Column], others: Sequence[Preview]) -> dict[str, bool]:
     """Unless real ids settle the order: the columns that another file has with other first cells, and other keys."""
     is_shared = key and all(other.find(key[0].name) for other in others)
     if is_shared and is_real_id(key[0]) and key[0].cells[:2] not in (["0", "1"], ["1", "2"]):
-        return ()
+        return {}
     shared = [(column, other) for column in free for other in others if column.name in other.head][:_TRIED]
     differing = [column for column, other in shared if column.cells[:100] != other.sample(column.name)[:100]]
     unshared = [column for column in _unique(free) if not all(other.find(column.name) for other in others)]
-    return tuple(column.name for column in dict.fromkeys(differing + unshared))
+    return {column.name: column in unshared and " " not in "".join(column.cells) for column in differing + unshared}

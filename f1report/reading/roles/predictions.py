@@ -48,9 +48,10 @@ class Search:
 
     def per_model(self) -> list[Column]:
         """The columns such as `pred_old` and `pred_new`, unless they are a flag or a probability for each class."""
-        found = self.answers(of_kind(self.free, "prediction"))
+        other_tasks = {column.stem for column in of_kind(self.free, "truth")}
+        found = [column for column in self.answers(of_kind(self.free, "prediction")) if column.stem not in other_tasks]
         are_flags = all(column.holds_flags and self.classes.find_column(column.stem) is not None for column in found)
-        if are_flags or (len(found) > 2 and add_up_to_one(found)):
+        if are_flags or (add_up_to_one(found) and (len(found) > 2 or len(found[0].cells) > 10)):
             return []
         return [column for column in found if len(found) == 1 or not column.cells or column.shares_labels(self.classes)]
 
@@ -64,9 +65,11 @@ class Search:
         if scores or (predictions and not prediction):
             return self._with_given_scores(prediction, scores or predictions)
         found = [] if self.options.score else self._with_found_scores(prediction)
-        if not found and not prediction:
+        if found:
+            return found
+        if not prediction:
             raise self._none_found()
-        return found or [ModelColumns(prediction=prediction and prediction.name)]
+        return [ModelColumns(prediction=prediction.name)]
 
     def _one_of_several(self, prediction: Column, score: Column | None) -> ModelColumns:
         if self.is_score(prediction):
@@ -86,6 +89,9 @@ class Search:
         """A score for each class if the columns are named after classes, and otherwise a model for each."""
         name = prediction.name if prediction else None
         family = {column: scoring.class_in_name(column, self.classes, self.truth.name) for column in scores}
+        if not self.preview.has_header:  # the columns' numbers are no classes, but their order may be that of 0, 1...
+            are_classes = len(scores) > 2 or add_up_to_one(scores)
+            family = {column: names.Name("score", str(n) if are_classes else "") for n, column in enumerate(scores)}
         is_for_classes = len(scoring.matched(family, self.classes)) >= min(2, len(scores), len(self.classes.classes))
         if (is_for_classes and not scores[0].width) or add_up_to_one(scores):
             return [ModelColumns(None, name, scoring.per_class(family))]

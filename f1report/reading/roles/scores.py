@@ -17,7 +17,7 @@ def lone(column: Column) -> ScoreColumns:
 
 
 def per_class(family: Family, may_be_other: bool = False) -> ScoreColumns:
-    is_bare = may_be_other and not any(name.kind for name in family.values())
+    is_bare = may_be_other and all(not name.kind or column.name[0] == "X" for column, name in family.items())
     return ScoreColumns({column.name: name.stem for column, name in family.items()}, is_bare=is_bare)
 
 
@@ -65,10 +65,10 @@ def _bare_family(unworded: Family, classes: Matcher) -> Family:
 
 
 def best_scores(free: list[Column], found: list[Family], fractions: list[Column], alone: bool) -> ScoreColumns | None:
-    """One model's scores. `fractions` are named as predictions but hold scores, and are `alone` without a prediction."""
+    """One model's scores. `fractions` are named as predictions but hold scores. `alone` is without a prediction."""
     kinds = [next(iter(family.values())).kind for family in found]
     for family, kind in zip(found, kinds, strict=True):
-        if (kind in ("probability", "logit") and len(family) > 1) or add_up_to_one(list(family)):
+        if (kind == "logit" and len(family) > 1) or add_up_to_one(list(family)):
             return per_class(family, may_be_other=True)
     named = sorted(called(free, names.SCORE), key=lambda column: names.SCORE.index(column.plain))
     # Beside a prediction, a "score" of only 0 and 1 marks it right or wrong.

@@ -54,18 +54,21 @@ def named_truth(free: list[Column]) -> list[Column]:
     return [column for column in called(free, names.TRUTH) if not column.holds_fractions]
 
 
-def beside_predictions(preview: Preview, free: list[Column], given: list[Column]) -> Truth:
-    """`given` are the columns that --pred and --score name."""
+def beside_predictions(preview: Preview, free: list[Column], outputs: list[Column]) -> Truth:
+    """`outputs` are the columns that may be predictions or scores."""
     exact = named_truth(free) or ([] if preview.find("False") else called(free, names.TRUTH))
-    outputs = given or free
     predictions = called(outputs, names.PREDICTION)
     partners = of_kind(outputs, "prediction") if exact else of_kind(outputs, *names.SCORE_KINDS)
     stems = {column.stem for column in partners}
     worded = of_kind(free, "truth", "label")
     paired = [column for column in worded if column.stem in stems]
+    if predictions and called(free, names.EITHER) and not exact:
+        paired = []
     if exact and (predictions or not paired):
         return Truth(exact)
-    if len(paired) > 1 and all(column.holds_flags for column in paired):
+    if called(outputs, names.PROBABILITY) and len(paired) == 1:  # the score may be for either task
+        paired = exact + paired
+    if len(paired) > 1 and all(column.holds_flags and column.kind for column in paired):
         return Truth(flags=[column for column in worded if column.holds_flags])
     if len(paired) > 1:
         raise preview.error(f"{listed(paired)} are each the truth of a task. Choose with --truth.")
@@ -75,15 +78,16 @@ def beside_predictions(preview: Preview, free: list[Column], given: list[Column]
 def _weakly_named(preview: Preview, free: list[Column], predictions: list[Column]) -> list[Column]:
     answers = classes_in(predictions)
     unknown = [column for column in free if column.plain not in names.KNOWN]
-    if target := _pycaret_target(free):
+    if predictions and (target := _pycaret_target(free)):
         return [_confirmed(target, predictions[0])]
+    stems = {column.stem for column in of_kind(free, "prediction")}
     if weak := called(free, names.WEAK_TRUTH):
         if predictions and [column.plain for column in weak] == ["class"]:
             _confirmed(weak[0], predictions[0], holding_classes(unknown, answers))
-        return weak + holding_classes(of_kind(free, "truth"), classes_in([weak[0], *predictions]))
-    stems = {column.stem for column in of_kind(free, "prediction")}
+        rivals = [column for column in of_kind(free, "truth") if column.stem not in stems]
+        return weak + holding_classes(rivals, classes_in([weak[0], *predictions]))
     alike = holding_classes(unknown, answers)
-    if found := of_kind(free, "truth") or called(unknown, stems) or called(alike, ("y", "references")):
+    if found := [*of_kind(free, "truth"), *called(unknown, stems)] or called(alike, ("y", "references")):
         return found
     if len(alike) == 1 and _holding_words(alike, answers):
         return [_confirmed(alike[0], predictions[0])]

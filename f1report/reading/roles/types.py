@@ -22,7 +22,7 @@ class ModelColumns:
     prediction: str | None = None
     scores: ScoreColumns | None = None
     flags: dict[str, str] = field(default_factory=dict)  # column -> label, for a 0/1 column per label
-    may_be_truth: bool = False  # the prediction is called `label` or the like, and is not the only candidate
+    may_be_truth: bool = False  # the prediction is called `label` or the like, and is not the only column
 
 
 class Twin(NamedTuple):
@@ -50,7 +50,8 @@ class Roles:
     where: dict[str, list[str]] = field(default_factory=dict)  # column -> the values allowed
     splits: tuple[str, ...] = ()  # columns that may mark training rows, or rows that Kaggle ignores
     extras: dict[str, str] = field(default_factory=dict)  # the name given to --by or --show -> its column
-    witnesses: tuple[str, ...] = ()  # columns that may show two files to be in different orders
+    # Columns that may show two files to be in different orders -> whether they look like ids.
+    witnesses: dict[str, bool] = field(default_factory=dict)
     features: dict[str, bool] = field(default_factory=dict)  # for --weak-spots: column -> whether it holds numbers
 
     @property
