@@ -1,5 +1,6 @@
 """Where to cut the positive class's score, and what that would really gain."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,6 +51,7 @@ def threshold_advice(task: Task, objective: Objective, model: Model) -> Threshol
     serves = follows_objective or not objective.stated or not isinstance(objective.headline, LabelMetric)
     least_gain = _WORTH_A_CHANGE * (gain.old if key == "cost" else 1)
     is_worthwhile = gain.verdict == "better" and abs(gain.estimate.value) >= least_gain
+    is_constant = not best.tp + best.fp or math.isclose(best.tp + best.fp, model.rows.mass.sum())
     return ThresholdAdvice(
         high_is_positive=curve.high_is_positive,
         in_use=in_use,
@@ -57,7 +59,7 @@ def threshold_advice(task: Task, objective: Objective, model: Model) -> Threshol
         gain=gain,
         choices=_choices(search, best, in_use),
         sweep=_sweep(search, best, in_use),
-        suggested=is_worthwhile and serves and objective.target is None,
+        suggested=is_worthwhile and serves and not is_constant and objective.target is None,
     )
 
 

@@ -46,7 +46,7 @@ def _roc_auc(r: Ranking) -> Ranked | None:
     beats = negatives - np.cumsum(r.negatives) + r.negatives / 2
     beaten_by = np.cumsum(r.positives) - r.positives / 2
     in_order = (r.positives * beats).sum()
-    value = in_order / (positives * negatives)
+    value = min(in_order / (positives * negatives), 1.0)  # sums of weights round
     terms = {"pairs in the right order": in_order, "pairs": positives * negatives}
     return Ranked(value, (beats / negatives - value) / positives, (beaten_by / positives - value) / negatives, terms)
 
@@ -60,7 +60,7 @@ def _average_precision(r: Ranking) -> Ranked | None:
     flagged = np.cumsum(r.positives + r.negatives)
     precision = found / flagged
     summed = (r.positives * precision).sum()
-    value = summed / positives
+    value = min(summed / positives, 1.0)
     # An example changes the precision at its own step and at every step below it.
     lifts = np.cumsum((r.positives * (1 - precision) / flagged)[::-1])[::-1]
     sinks = np.cumsum((r.positives * precision / flagged)[::-1])[::-1]

@@ -60,3 +60,11 @@ def test_only_the_curves_are_thinned():
     assert len(x) < 100
     assert np.trapezoid(y, x) == pytest.approx(value(data, "roc_auc"), abs=0.002)
     assert sum(one["size"] for one in data["models"][0]["calibration"]) == 20_000
+
+
+def test_flagging_everything_is_never_suggested():
+    table = scored().assign(y_true=lambda t: (np.arange(len(t)) % 5 > 0).astype(int))
+    data = result(table)
+    assert data["models"][0]["threshold"]["cross_validated_gain"]["verdict"] == "better"
+    assert data["models"][0]["threshold"]["best"]["fn"] == 0
+    assert not any("no retraining" in finding for finding in data["findings"])
