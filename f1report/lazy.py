@@ -19,7 +19,7 @@ from f1report.reading import frame_roles, read
 from f1report.reading.roles.types import Roles, ScoreColumns
 from f1report.text import listing, quoted
 
-MOST_GROUPS = 400_000
+MOST_GROUPS = 250_000
 _SAMPLE_ROWS = 1_000
 _STEPS = (0.01, 0.05, 0.25)  # the width of a bin in log odds, tried in turn
 _USUAL_SPAN = 10  # of a model's log odds
