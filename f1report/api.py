@@ -16,6 +16,7 @@ from f1report import render, saving
 from f1report.config import Config, load
 from f1report.errors import InputError, unknown_name
 from f1report.options import DECLARED, Options
+from f1report.paths import user_path
 from f1report.text import listing, printable
 
 if TYPE_CHECKING:
@@ -183,7 +184,7 @@ def _report(inputs: Any, given: dict[str, Any], sources: list[saving.Source], re
     inputs, options = _inputs_and_options(inputs, given)
     sources = [*sources, *_sources([inputs, options.truth_file, options.class_names])]
     if options.about and options.about.startswith("@"):
-        about = Path(options.about.removeprefix("@")).expanduser().absolute()
+        about = user_path(options.about.removeprefix("@")).absolute()
         sources.append(about)
         options = replace(options, about=_about_text(about))
     render.prepare(_suffixes(options.output), options)
@@ -244,7 +245,7 @@ def _about_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig").strip()
     except OSError as error:
-        raise InputError(f"--about cannot read {path}: {error.strerror}.") from None
+        raise InputError(f"--about cannot read {path}: {error.strerror}. A leading @ names a file.") from None
     except UnicodeDecodeError:
         raise InputError(f"--about needs plain text in UTF-8, which {path} is not.") from None
 
@@ -254,7 +255,7 @@ def _suffixes(paths: Sequence[FilePath]) -> set[str]:
 
 
 def _targets(paths: Sequence[FilePath], sources: Sequence[saving.Source]) -> list[Path]:
-    targets = [Path(path).expanduser() for path in paths]
+    targets = [user_path(path) for path in paths]
     for path in targets:
         render.check_suffix(path)
         saving.check_target(path, sources)
@@ -273,4 +274,4 @@ def _members(given: Any) -> Iterator[Any]:
 def _sources(given: Any) -> list[saving.Source]:
     """The files among what the user handed over."""
     paths = [member for member in _members(given) if isinstance(member, str | os.PathLike)]
-    return [saving.STANDARD_INPUT if path == "-" else Path(path).expanduser().absolute() for path in paths]
+    return [saving.STANDARD_INPUT if path == "-" else user_path(path).absolute() for path in paths]

@@ -7,6 +7,7 @@ from typing import Any
 from f1report.errors import InputError, unknown_name
 from f1report.option_types import items
 from f1report.options import DECLARED
+from f1report.paths import real_path, user_path
 from f1report.text import quoted
 
 PROJECT_FILE = Path("pyproject.toml")
@@ -22,7 +23,7 @@ class Config:
 
 def load(path: str | Path) -> Config:
     """The options in a file that the user named."""
-    file = Path(path).expanduser()
+    file = user_path(path)
     document = _parse(file)
     table = _table(document)
     if table is None and (file.name == PROJECT_FILE.name or "tool" in document):
@@ -88,8 +89,8 @@ def _with_paths(name: str, value: Any, folder: Path, confined: bool) -> Any:
 
 
 def _located(text: str, folder: Path, confined: bool) -> str:
-    path = folder / Path(text).expanduser()
-    if confined and not _is_visible_in(path.resolve(), folder.resolve()):
+    path = folder / user_path(text)
+    if confined and not _is_visible_in(real_path(path), real_path(folder)):
         raise InputError(
             f"{quoted(text)} is hidden or outside the project. Give it on the command line, or name this file with "
             "--config to trust it."

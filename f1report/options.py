@@ -187,6 +187,8 @@ class Options:
             key, equals, _ = entry.partition("=")
             if not key.strip() or not equals:
                 raise InputError(f"--meta {quoted(entry)} needs the form KEY=VALUE, as in --meta commit=4f2a9c1.")
+        if len({entry.partition("=")[0].strip() for entry in self.meta}) < len(self.meta):
+            raise InputError("--meta gives one key twice. Keep one value.")
         labels = self.ordered_labels
         if self.order is not None and (not 2 <= len(set(labels)) == len(labels) <= limits.CLASSES or "" in labels):
             raise InputError(

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from f1report.errors import InputError
+from f1report.paths import real_path
 
 STANDARD_INPUT = 0
 Source = Path | int  # a file, a folder of parts, or a file descriptor
@@ -22,7 +23,7 @@ def _would_change(source: Source, target: Path) -> bool:
     if not os.path.exists(source):  # noqa: PTH110
         return False
     # A file written into a folder of parts would be read as one of them next time.
-    if isinstance(source, Path) and target.resolve().is_relative_to(source.resolve()):
+    if isinstance(source, Path) and real_path(target).is_relative_to(real_path(source)):
         return True
     return os.path.exists(target) and os.path.samefile(target, source)  # noqa: PTH110, PTH121
 
@@ -32,7 +33,7 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
     drafts: list[tuple[Path, Path]] = []
     try:
         for path, content in contents.items():
-            target = path.resolve()
+            target = real_path(path)
             target.parent.mkdir(parents=True, exist_ok=True)
             # A random name, since other threads, processes and containers may be saving to this folder.
             draft = target.with_name(f".f1report-{os.urandom(8).hex()}.tmp")

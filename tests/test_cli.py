@@ -70,6 +70,12 @@ def test_an_input_is_never_overwritten():
     assert Path("a.json").read_bytes() == content
 
 
+def test_odd_output_paths_do_not_crash():
+    Path("loop.json").symlink_to("loop.json")
+    assert run(*TICKETS, "-o", "~$a.json", "-o", "loop.json").exit_code == 0
+    assert Path("~$a.json").exists()
+
+
 def test_ctrl_c_leaves_no_partial_file(monkeypatch):
     def interrupted(path, content):
         path.write_text("half")
