@@ -70,20 +70,13 @@ def read(inputs: Any, options: Options) -> Predictions:
     models = paired_models(task, encoded, options, notes)
 
     used = {column for file in files.values() for column in (*file.roles.used, *file.roles.extras.values())}
-    return Predictions(
-        task,
-        models,
-        tuple(
-            Origin(
-                source.shown_name, source.model, file.rows, _by_role(file.roles, options), checksums[source].result()
-            )
-            for source, file in files.items()
-        ),
-        tuple(dict.fromkeys(notes)),
-        tuple(hints(task, list(previews.values()), used, options)),
-        next((file.roles.weight for file in files.values() if file.roles.weight), None),
-        unshared,
+    origins = tuple(
+        Origin(source.shown_name, source.model, file.rows, _by_role(file.roles, options), checksums[source].result())
+        for source, file in files.items()
     )
+    tips = tuple(hints(task, list(previews.values()), used, options))
+    weight = next((file.roles.weight for file in files.values() if file.roles.weight), None)
+    return Predictions(task, models, origins, tuple(dict.fromkeys(notes)), tips, weight, unshared)
 
 
 def frame_roles(frame: Any, options: Options) -> Roles:
@@ -129,9 +122,8 @@ def _read_files(
 def _true_labels(truth: ModelTable, options: Options) -> set[str]:
     labels = set(truth.declared)
     for cell in texts_of(truth.truth)[1 : limits.CLASSES]:
-        labels.update(
-            members(cell, options.label_separator) if options.multilabel else list_items(cell) or [canonical(cell)]
-        )
+        several = members(cell, options.label_separator) if options.multilabel else list_items(cell)
+        labels.update(several or [canonical(cell)])
     return labels
 
 

@@ -17,7 +17,7 @@ _OFTEN = 0.1  # of the rows
 
 
 def invalid_answers(
-    source: str, classes: Classes, answers: Frequencies, code: Callable[[str], int | None]
+    source: str, classes: Classes, answers: Frequencies, code: Callable[[str], int | None], has_sets: bool = False
 ) -> dict[str, int]:
     """The answers that are no class, and how often each was given. Another vocabulary altogether stops the run."""
     invalid = {text: count for text, count in answers.items() if code(text) == len(classes.names)}
@@ -25,7 +25,7 @@ def invalid_answers(
     numbers = {text: count for text, count in invalid.items() if as_number(text) is not None}
     rows = sum(answers.values())
     known = f"the classes are {listing(map(quoted, classes.names))}"
-    if not classes.options.extract:
+    if not classes.options.extract and not has_sets:
         refuse_wordy_answers(source, {t: n for t, n in invalid.items() if t not in numbers}, rows, classes.names)
     if len(never_given) == len(classes.names):
         if not invalid:

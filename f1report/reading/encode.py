@@ -10,25 +10,10 @@ from f1report.array_types import Ints
 from f1report.errors import InputError
 from f1report.options import Options
 from f1report.predictions import Model, Rows, Scores
+from f1report.reading import answers as checks
+from f1report.reading import cells as arrays
 from f1report.reading import label_sets
-from f1report.reading.answers import (
-    invalid_answers,
-    refuse_other_meanings,
-    refuse_unconfused_gaps,
-    refuse_unpredicted_gaps,
-)
-from f1report.reading.cells import (
-    Labels,
-    are_flags,
-    frequencies,
-    having,
-    labels_from,
-    looked_up,
-    smallest,
-    sum_to,
-    texts_of,
-    within_unit,
-)
+from f1report.reading.cells import Labels, are_flags, frequencies, having, labels_from, smallest, texts_of
 from f1report.reading.classes import Classes, define_classes, missing_texts
 from f1report.reading.columns import with_late_scores
 from f1report.reading.extract import extractor
@@ -65,7 +50,7 @@ def has_label_sets(table: ModelTable) -> bool:
     """Whether the truth holds sets. One flag a row is one-hot, unless the model decides each label on its own."""
     if table.declared and table.scores is not None:
         scores = table.scores[:, ~np.isnan(table.scores).any(axis=0)]
-        if within_unit(scores) and not sum_to(1, scores):
+        if arrays.within_unit(scores) and not arrays.sum_to(1, scores):
             return True
     return label_sets.holds_lists(table.truth)
 
@@ -79,14 +64,15 @@ def labelled(table: ModelTable, options: Options, notes: list[str], has_sets: bo
     if not has_truth.all():
         count = np.sum((~has_truth & table.filled) * (1 if table.counts is None else table.counts))
         verbs = agree(count, "has no true label and was", "have no true label and were")
-        notes += [f"{plural(count, 'row')} {verbs} left out."] if count else []
+        if count:
+            notes.append(f"{plural(count, 'row')} {verbs} left out.")
     if table.weights is not None and (count := int(np.count_nonzero(has_truth & (table.weights == 0)))):
         notes.append(f"{plural(count, 'row')} of weight 0 {agree(count, 'was', 'were')} left out.")
     amounts = (None if amount is None else amount > 0 for amount in (table.counts, table.weights))
     table = table.where(all_of(has_truth, *amounts))
     if not table.size:
-        cause = " after --where" if options.where else " and a weight above 0" if table.weights is not None else ""
-        raise InputError(f"{table.title}: no row is left with a true label{cause}.")
+        cause = "" if table.weights is None else " and a weight above 0"
+        raise InputError(f"{table.title}: no row with a true label{cause} is left.")
     return table
 
 
@@ -107,10 +93,10 @@ def encode_labels(
     excluded = _excluded(classes, tables, held)
     models = [_one_label(*each, classes) for each in zip(tables, answers, given, strict=True)]
     if not options.extract:
-        refuse_unpredicted_gaps(classes, texts | _scored_labels(tables))
+        checks.refuse_unpredicted_gaps(classes, texts | _scored_labels(tables))
     coded = [(one.model.rows.y_true, one.model.y_pred) for one in models if one.model.predicted is not None]
-    refuse_unconfused_gaps(classes, coded)
-    notes += model_notes(models)
+    checks.refuse_unconfused_gaps(classes, coded)
+    notes += _model_notes(models)
     if any((y_pred >= len(classes.names)).any() for _, y_pred in coded):
         notes.append(_NO_CLASS_OF_THEIR_OWN)
     return Task(classes.names, classes.positive, excluded, GRADES if options.order else CLASSES), models
@@ -170,10 +156,10 @@ def _one_label(table: ModelTable, answers: Labels | None, given: dict[str, int],
         answers = labels_from(answers.codes, (text or "" for text in found))
         given = frequencies(answers)
     code = classes.answer_coder(given)
-    others = invalid_answers(table.title, classes, given, code)
+    others = checks.invalid_answers(table.title, classes, given, code)
     y_pred = _recoded(answers, code, invalid + 1)
     if table.columns.may_be_truth:
-        refuse_other_meanings(table, y_true, y_pred)
+        checks.refuse_other_meanings(table, y_true, y_pred)
     scores, note = interpret(table, y_pred, classes)
     notes = [note]
     if loose := sum(rows for text, rows in given.items() if code(text) != invalid and classes.matcher.is_loose(text)):
@@ -194,7 +180,7 @@ def _quotable(answers: dict[str, int], options: Options) -> dict[str, int]:
 
 def _recoded(cells: Labels, code: Callable[[str], int | None], blank: int) -> Ints:
     codes = [blank if found is None else found for found in map(code, texts_of(cells))]
-    return looked_up(smallest(np.array(codes), blank), cells.codes)
+    return arrays.looked_up(smallest(np.array(codes), blank), cells.codes)
 
 
 def _ranked(cells: Labels, code: Callable[[str], int | None], blank: int, most: int) -> Ints:
@@ -226,7 +212,7 @@ def encode_label_sets(
     given = [{} if t.predicted is None else label_sets.label_frequencies(t.predicted, separator) for t in tables]
     texts = {text for counts in given for text in counts}
     classes = define_classes(source, truth, texts, index_names, options, notes, has_sets=True)
-    refuse_unpredicted_gaps(classes, texts | _scored_labels(tables))
+    checks.refuse_unpredicted_gaps(classes, texts | _scored_labels(tables))
     excluded = _excluded(classes, tables, held)
     outputs = [_set_output(table, counts, classes) for table, counts in zip(tables, given, strict=True)]
     columns = [(table.truth, classes.truth_code) for table in tables]
@@ -236,7 +222,7 @@ def encode_label_sets(
         replace(encoded(table, y_true, next(predicted) if column else None, scores), notes=own_notes)
         for table, y_true, (column, scores, own_notes) in zip(tables, codes, outputs, strict=False)
     ]
-    notes += model_notes(models)
+    notes += _model_notes(models)
     return Task(classes.names, None, excluded, LABEL_SETS, sets), models
 
 
@@ -247,7 +233,7 @@ def _set_output(
     scores, note = interpret(table, None, classes, has_sets=True)
     if table.predicted is not None:
         code = classes.answer_coder(given)
-        unknown = sum(invalid_answers(table.title, classes, given, code).values()) if given else 0
+        unknown = sum(checks.invalid_answers(table.title, classes, given, code, has_sets=True).values()) if given else 0
         lacking = f"A label that the truth lacks was given {plural(unknown, 'time')}. It enters no average."
         return (table.predicted, code), scores, (note, lacking if unknown else "")
     if scores is None or scores.rank is None or not are_flags(scores.rank):
@@ -256,7 +242,7 @@ def _set_output(
     return (label_sets.from_flags(scores.rank == 1, list(map(str, scores.labels)), empty, True), int), None, ()
 
 
-def model_notes(models: Sequence[Encoded]) -> list[str]:
+def _model_notes(models: Sequence[Encoded]) -> list[str]:
     """The models' notes, each naming its models unless it is true of all."""
     noted: dict[str, dict[str, None]] = defaultdict(dict)
     for one in models:

@@ -140,7 +140,7 @@ def _shared_rows(tables: Sequence[ModelTable]) -> tuple[list[ModelTable], int]:
     shared = reduce(np.intersect1d, every)
     if not len(shared):
         raise InputError("--shared-rows finds no id that every file has. For different test sets, use --unpaired.")
-    unshared = len(np.setdiff1d(reduce(np.union1d, every), [*shared, ids.EMPTY]))
+    unshared = len(np.setdiff1d(reduce(np.union1d, every), np.append(shared, ids.EMPTY)))
     return [table.where(_among(np.asarray(table.ids), shared)) for table in tables], unshared
 
 
@@ -196,9 +196,7 @@ def _by_id(table: ModelTable, truth: ModelTable, options: Options, notes: list[s
     both = f"{table.title} and {truth.title}"
     if not matched:
         ours, theirs = (one.key.quoted(int(one.ids[0])) for one in (table, truth) if one.key and one.ids is not None)
-        raise InputError(
-            f"{both} have no id in common: they start with {ours} and {theirs}. Check --id. {_BY_POSITION}"
-        )
+        raise InputError(f"{both} have no id in common: the first are {ours} and {theirs}. {_BY_POSITION}")
     is_numbered = table.is_numbered or truth.is_numbered
     if is_numbered and matched < min(table.size, truth.size) and (table.size == truth.size or table.real_ids is None):
         raise InputError(f"{both} share only {plural(matched, 'id')}, and one merely numbers its rows. {_BY_POSITION}")
@@ -208,12 +206,8 @@ def _by_id(table: ModelTable, truth: ModelTable, options: Options, notes: list[s
         notes.append(f"Left out: {plural(extra, 'prediction')} whose {agree(extra, 'id', 'ids')} the truth file lacks.")
     joined = table.take(rows)
     # After a frame is shuffled, its index still holds 0 to n - 1, and so does the new index of its predictions.
-    if (
-        is_numbered
-        and not options.id
-        and table.size == truth.size
-        and _fit(table, truth) > 2 * _fit(joined, truth) + 50
-    ):
+    may_be_renumbered = is_numbered and not options.id and table.size == truth.size
+    if may_be_renumbered and _fit(table, truth) > 2 * _fit(joined, truth) + 50:
         raise InputError(
             f"{both} agree far better row for row than when joined by id, so one may merely number its rows. "
             "Join them by position with --id=, or name the ids with --id."
@@ -235,32 +229,26 @@ def _fit(table: ModelTable, truth: ModelTable) -> float:
 
 def _refuse_other_order(table: ModelTable, truth: ModelTable, has_ids: bool) -> None:
     """Stop before a join by position if two columns hold the same values in another order, or may be unmatched keys."""
-    ours, theirs = (
-        one.witnesses | ({one.key.column: np.asarray(one.ids)} if one.key else {}) for one in (table, truth)
-    )
+    ours = table.witnesses | ({table.key.column: np.asarray(table.ids)} if table.key else {})
+    theirs = truth.witnesses | ({truth.key.column: np.asarray(truth.ids)} if truth.key else {})
     pairs = [(a, b) for a in ours for b in theirs if a == b or not has_ids]
+    differing = [(a, b) for a, b in pairs if not np.array_equal(ours[a], theirs[b])]
     both = f"{table.title} and {truth.title}"
-    for a, b in pairs:
-        if not np.array_equal(ours[a], theirs[b]) and ids.same_in_any_order(ours[a], theirs[b]):
-            is_repeated = has_ids and table.key and ids.repeated(ours[a]) is not None and not table.is_numbered
-            key = ",".join(dict.fromkeys([table.key.column, a] if is_repeated and table.key else [a, b]))
-            how = f"Name what makes a row unique, perhaps with --id {quoted(key)}"
+    for a, b in differing:
+        if ids.same_in_any_order(ours[a], theirs[b]):
+            columns = list(dict.fromkeys([a, b]))
+            is_part = has_ids and not table.is_numbered and ids.repeated(ours[a]) is not None
+            key = ",".join([table.key.column, a] if is_part and table.key else columns)
+            advice = "Give both one name" if INDEX in columns else f"Name the ids, perhaps with --id {quoted(key)}"
             raise InputError(
-                f"{both} have the same values of {listing(map(quoted, dict.fromkeys([a, b])))} in another order, so "
-                f"their rows do not line up. {'Give both one name to join by them' if INDEX in (a, b) else how}. "
-                f"{_BY_POSITION}"
+                f"{both} have the same values of {listing(map(quoted, columns))} in another order, so their rows do "
+                f"not line up. {advice}. {_BY_POSITION}"
             )
     keys = [(one.key.column,) if one.key and not one.key.is_index else one.spare_keys for one in (table, truth)]
-    if (
-        not has_ids
-        and all(keys)
-        and table.size > _TRIED
-        and not any(np.array_equal(ours[a], theirs[b]) for a, b in pairs)
-    ):
-        a, b = (found[0] for found in keys)
+    if all(keys) and not has_ids and differing == pairs and table.size > _TRIED:
         raise InputError(
-            f"{both} have no column of ids in common, but {quoted(a)} and {quoted(b)} never repeat. "
-            f"If they are the ids, add --id {quoted(','.join(dict.fromkeys([a, b])))}. {_BY_POSITION}"
+            f"{both} have no column of ids in common, but {quoted(keys[0][0])} and {quoted(keys[1][0])} never repeat. "
+            f"If they are the ids, add --id {quoted(f'{keys[0][0]},{keys[1][0]}')}. {_BY_POSITION}"
         )
 
 

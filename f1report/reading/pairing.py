@@ -48,9 +48,8 @@ def paired_models(task: Task, models: Sequence[Encoded], options: Options, notes
             fingerprint(task, y_true, own[0].real_ids, counts[number]),
         )
         for one in members:
-            model = replace(
-                one.model, rows=rows, shown=_shown([one.table, *own], options), folds=_folds(one.table, options)
-            )
+            shown = _shown([one.table, *own], options)
+            model = replace(one.model, rows=rows, shown=shown, folds=_folds(one.table, options))
             found[model.name, model.run] = model
     return tuple(found[one.model.name, one.model.run] for one in models)
 
@@ -59,20 +58,15 @@ def _test_sets(models: Sequence[Encoded], options: Options, notes: list[str]) ->
     test_sets: list[TestSet] = []
     homes: dict[str, TestSet] = {}
     for one in models:
-        home = homes.get(one.model.name)
-        for members in [home] if home else [] if options.unpaired else test_sets:
-            if paired := _paired(members[0], one):
-                members.append(paired)
-                break
-        else:
-            if home:
-                raise InputError(
-                    f"{one.table.title} does not hold the examples of the other runs of {quoted(one.model.name)}: "
-                    "runs need the same ids, or the same true labels in the same order, and a row for each example."
-                )
-            members = [one]
-            test_sets.append(members)
-        homes[one.model.name] = members
+        if one.model.name not in homes:
+            homes[one.model.name] = _join_any([] if options.unpaired else test_sets, one) or [one]
+            if len(homes[one.model.name]) == 1:
+                test_sets.append(homes[one.model.name])
+        elif not _join_any([homes[one.model.name]], one):
+            raise InputError(
+                f"{one.table.title} does not hold the examples of the other runs of {quoted(one.model.name)}: "
+                "runs need the same ids, or the same true labels in the same order, and a row for each example."
+            )
     if len(test_sets) == 1 or options.unpaired:
         return test_sets
     if any(one.table.counts is not None for one in models):
@@ -84,6 +78,15 @@ def _test_sets(models: Sequence[Encoded], options: Options, notes: list[str]) ->
             "sets. If they hold the same examples, save an id column in each: pairing shows much smaller gaps."
         )
     return test_sets
+
+
+def _join_any(test_sets: Sequence[TestSet], one: Encoded) -> TestSet | None:
+    """The first test set that a model's rows line up with, to which it has then been added."""
+    for members in test_sets:
+        if paired := _paired(members[0], one):
+            members.append(paired)
+            return members
+    return None
 
 
 def _paired(leader: Encoded, other: Encoded) -> Encoded | None:
@@ -183,10 +186,16 @@ def _features(tables: Sequence[ModelTable]) -> pd.DataFrame:
     """The columns that --weak-spots may search. One that differs between models is their output, and no feature."""
     found: dict[str, Any] = {}
     for name in dict.fromkeys(name for table in tables for name in table.features):
-        first, *others = (pd.Series(table.features[name]) for table in tables if name in table.features)
-        if all(first.astype(object).equals(other.astype(object)) for other in others if other.array is not first.array):
-            found[name] = first if first.dtype == "category" else first.replace([np.inf, -np.inf], np.nan)
+        first, *others = (table.features[name] for table in tables if name in table.features)
+        if all(_are_equal(first, other) for other in others):
+            found[name] = first if isinstance(first, pd.Categorical) else np.where(np.isinf(first), np.nan, first)
     return pd.DataFrame(found, index=pd.RangeIndex(tables[0].size))
+
+
+def _are_equal(one: Any, other: Any) -> bool:
+    if isinstance(one, pd.Categorical) and isinstance(other, pd.Categorical):
+        return np.array_equal(one.codes, other.set_categories(one.categories).codes)
+    return type(one) is type(other) and np.array_equal(one, other, equal_nan=True)
 
 
 def _groups(tables: Sequence[ModelTable], options: Options, notes: list[str]) -> Ints | None:
@@ -194,9 +203,7 @@ def _groups(tables: Sequence[ModelTable], options: Options, notes: list[str]) ->
     if keys is None:
         return _repeated_ids(tables[0], options, notes)
     if ids.EMPTY in keys:
-        raise InputError(
-            f"{tables[0].title}: some rows have no {quoted(options.group or '')}, and --group needs one in each."
-        )
+        raise InputError(f"{tables[0].title}: --group needs a value in every row of {quoted(options.group or '')}.")
     return np.unique(keys, return_inverse=True)[1]
 
 

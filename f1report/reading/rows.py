@@ -51,9 +51,11 @@ def select_rows(loaded: Loaded, options: Options) -> Loaded:
         notes.append(f"has {plural(left_out, 'row')} with no data (a repeated header, dashes or sums), left out.")
     # A blank row may be a missing answer beside a truth file, and an empty set of labels where there are no ids.
     may_count = options.has_truth_file or (options.multilabel and not roles.id)
-    if not may_count or roles.sentence or roles.model or roles.runs:
+    if not may_count or any((roles.sentence, roles.model, roles.runs, roles.count, roles.weight)):
         data &= ~blank
     wanted = _wanted_rows(loaded, notes)
+    if not all_of(data, wanted).any():
+        raise loaded.error("no row is left after --where." if roles.where else "there are no rows below the header.")
     parts = loaded.labels.get(names.PART)
     blocks = headers if parts is None else (np.flatnonzero(np.diff(parts.codes)) + 1).tolist()
     return replace(loaded, data=None if data.all() else data, wanted=wanted, blocks=blocks, notes=tuple(notes))

@@ -1,6 +1,7 @@
 """What a model's scores are: probabilities, logits, a confidence, or numbers that only rank. Analysis cuts them."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -102,12 +103,8 @@ def _per_class(raw: _Raw) -> Meaning:
         labels += lacking
         probability = rank
     elif lacking:
-        raise _UnusableError(
-            f"no score is for {listing(quoted(raw.classes.names[code]) for code in lacking)}. Try --pred"
-        )
-    elif (
-        raw.columns.is_bare and raw.y_pred is not None and np.mean(np.take(labels, rank.argmax(0)) == raw.y_pred) < 0.9
-    ):
+        raise _UnusableError(f"no score is for {listing(quoted(raw.classes.names[c]) for c in lacking)}. Try --pred")
+    elif raw.columns.is_bare and raw.y_pred is not None and _agreement(labels, rank, raw.y_pred) < 0.9:
         raise _UnusableError(f"{raw.title} do not agree with the predictions")
     elif are_logits or not within_unit(rank):
         rank, probability = _softmax(rank)
@@ -120,6 +117,11 @@ def _per_class(raw: _Raw) -> Meaning:
     return Scores(tuple(labels), rank, probability, decision=decision), f"{raw.title} {verb} {kind} per class."
 
 
+def _agreement(labels: list[int], rank: Floats, y_pred: Ints) -> float:
+    """The share of the predictions that are the class with the highest score."""
+    return float(np.mean(np.take(labels, rank.argmax(axis=0)) == y_pred))
+
+
 def _without_other_columns(raw: _Raw) -> _Raw:
     """The scores without columns that name no class, unless those are for classes that the truth lacks."""
     texts = raw.columns.classes
@@ -127,9 +129,7 @@ def _without_other_columns(raw: _Raw) -> _Raw:
     if matched.all():
         return raw
     are_numbered = all(map(str.isdigit, texts))
-    others = listing(
-        quoted(text) for text in np.array([*raw.columns.labels] if not raw.columns.width else texts)[~matched]
-    )
+    others = listing(map(quoted, compress(texts if raw.columns.width else raw.columns.labels, ~matched)))
     are_all_probabilities = sum_to(1, raw.values)
     if matched.sum() < len(raw.classes.names) and (not matched.any() or are_numbered or are_all_probabilities):
         cause = (
@@ -146,7 +146,7 @@ def _without_other_columns(raw: _Raw) -> _Raw:
             return raw
         if raw.y_pred is None and not matched[raw.values.argmax(axis=0)].all():
             raise _UnusableError(f"{others} may score a class that the truth lacks. Name each score with --score")
-    kept = {column: text for (column, text), keep in zip(raw.columns.labels.items(), matched, strict=True) if keep}
+    kept = dict(compress(raw.columns.labels.items(), matched))
     return replace(raw, values=raw.values[matched], columns=replace(raw.columns, labels=kept))
 
 
@@ -208,7 +208,9 @@ def _higher(score: Floats, y_pred: Ints) -> int | None:
     ones = score[y_pred == 1]
     if not len(zeros) or not len(ones):
         return None
-    return 1 if ones.min() > zeros.max() else 0 if zeros.min() > ones.max() else None
+    if ones.min() > zeros.max():
+        return 1
+    return 0 if zeros.min() > ones.max() else None
 
 
 def _confidence(raw: _Raw, score: Floats, y_pred: Ints) -> Meaning:
@@ -222,9 +224,7 @@ def _confidence(raw: _Raw, score: Floats, y_pred: Ints) -> Meaning:
         return Scores(confidence=score), note
     # A language model may well state a low confidence now and then, but not mostly.
     if any(np.median(score[y_pred == code]) < 0.5 for code in np.unique(y_pred)):
-        raise _UnusableError(
-            f"{raw.title} is mostly under 0.5 for one of two answers. If it is a probability, call it so"
-        )
+        raise _UnusableError(f"{raw.title} is mostly under 0.5 for an answer. If it is a probability, call it so")
     owner = next(code for code in (classes.positive, classes.conventional, 1) if code is not None)
     return _of_two(np.where(y_pred == owner, score, 1 - score), owner), note
 
@@ -246,7 +246,7 @@ def _owner(raw: _Raw, score: Floats, named_class: int | None) -> int:
     if owner is None:
         either = " or ".join(map(quoted, classes.names))
         raise _UnusableError(f"{raw.title} may be the score for {either}. Say which with --positive")
-    if raw.y_pred is not None and {0, 1} <= set(np.unique(raw.y_pred)):
+    if higher != owner and raw.y_pred is not None and (raw.y_pred == 0).any() and (raw.y_pred == 1).any():
         own = score[raw.y_pred == owner]
         other = score[raw.y_pred == 1 - owner]
         is_always_high = score.min() >= (0.5 if within_unit(score) else 0) and raw.name in names.SCORE

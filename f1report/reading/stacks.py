@@ -11,7 +11,7 @@ from f1report.array_types import Ints
 from f1report.errors import InputError
 from f1report.options import Options
 from f1report.reading import ids
-from f1report.reading.cells import Labels, labels_from, texts_of
+from f1report.reading.cells import labels_from, texts_of
 from f1report.reading.load import Loaded
 from f1report.reading.names import INDEX, normalised
 from f1report.reading.sources import Source
@@ -28,28 +28,28 @@ def split_tables(loaded: Loaded, tables: list[ModelTable], options: Options) -> 
     roles = loaded.roles
     first = tables[0]
     split: Split = {(): None if loaded.data is None else np.flatnonzero(loaded.data)}
-    if first.ids is not None and ids.are_row_numbers(first.ids if loaded.data is None else first.ids[loaded.data]):
-        # Such ids number the rows of the whole table. Only a truth file can make them the ids of examples.
-        unstacked = first if options.has_truth_file and first.real_ids is not None else replace(first, ids=None)
-    else:
-        unstacked = first
+    # Ids that number the rows of the whole table are no ids of examples, unless a truth file makes them so.
+    is_numbered = _with_key(first.where(loaded.data)).is_numbered if roles.model or roles.runs else False
+    is_joined = options.has_truth_file and first.real_ids is not None
+    unstacked = replace(first, ids=None, key=None) if is_numbered and not is_joined else first
     used = []
     if roles.model and (by_model := _by_model(loaded, unstacked, split, roles.model, options)):
         split = by_model
         used.append(roles.model)
     model_columns = len(used)
     for column in roles.runs if roles.models else ():
-        if by_run := _by_run(loaded, unstacked, split, column, options):
+        is_sure = bool(options.run) or normalised(column) == "seed"
+        if by_run := _by_run(loaded, unstacked if is_sure or used else first, split, column, is_sure):
             split = by_run
             used.append(column)
     found = []
     for values, rows in split.items():
         for table in tables:
             name = " ".join([*values[:model_columns], *filter(None, [table.name])]) or None
-            table = replace(table, name=name, run=" ".join(values[model_columns:]) or None, part=values)
-            if used and unstacked.ids is None:
-                table = replace(table, ids=None, key=None)
-            found.append(_with_key(table if rows is None else table.take(rows)))
+            own = replace(table, name=name, run=" ".join(values[model_columns:]) or None, part=values)
+            if used:
+                own = replace(own, ids=unstacked.ids, key=unstacked.key)
+            found.append(_with_key(own if rows is None else own.take(rows)))
     if not options.keep_rows and roles.models:
         for table in found[:: len(tables)]:
             _refuse_copies(loaded, table, options)
@@ -57,15 +57,16 @@ def split_tables(loaded: Loaded, tables: list[ModelTable], options: Options) -> 
 
 
 def _with_key(table: ModelTable) -> ModelTable:
+    """The table with a key that knows whether its ids number its rows. Blank lines may follow the last."""
     if table.key is None or table.ids is None:
         return table
-    filled = table.ids if table.ids[-1:] != ids.EMPTY else table.ids[table.ids != ids.EMPTY]
+    filled = table.ids if table.ids[-1] != ids.EMPTY else table.ids[table.ids != ids.EMPTY]
     return replace(table, key=replace(table.key, is_numbering=ids.are_row_numbers(filled)))
 
 
 def _split(loaded: Loaded, split: Split, column: str, most: int) -> Split | None:
     """Each part split by the values that wanted rows have in a column, in the order of the file. None if too many."""
-    cells: Labels = labels_from(loaded.labels[column].codes, map(canonical, texts_of(loaded.labels[column])))
+    cells = labels_from(loaded.labels[column].codes, map(canonical, texts_of(loaded.labels[column])))
     found: Split = {}
     for values, some in split.items():
         rows = np.arange(loaded.size) if some is None else some
@@ -81,20 +82,18 @@ def _by_model(loaded: Loaded, table: ModelTable, split: Split, column: str, opti
     """The rows of each model. Without --model it may be a car's model, so the rows must confirm it."""
     found = _split(loaded, split, column, limits.MODELS)
     if found is None:
-        raise loaded.error(
-            f"{quoted(column)} has too many values: the limit on models is {limits.MODELS}. {_NO_MODELS}"
-        )
+        raise loaded.error(f"the limit on models is {limits.MODELS}, and {quoted(column)} has more. {_NO_MODELS}")
     if len(found) < 2 and not options.model:
         return None
     if ("",) in found:
         raise loaded.error(f"some rows have no {quoted(column)}. {_NO_MODELS}")
-    # Models may differ in how many runs they have, so one run of each is compared.
+    # Models may differ in how many runs they have, so it is the runs that are compared.
     samples = found
     for run in loaded.roles.runs:
         runs = _split(loaded, samples, run, limits.RUNS) or {}
         if runs and _hold_same_examples(table, runs):
             samples = runs
-    if not options.model and not _hold_same_examples(table, samples, any_order=True):
+    if not options.model and not _hold_same_examples(table, samples, may_renumber=True):
         raise loaded.error(
             f"{quoted(column)} has the values {listing(quoted(value) for (value,) in found)}, but they do not share "
             f"the same rows. If they are classifiers, add --model {quoted(column)}. {_NO_MODELS}"
@@ -102,8 +101,8 @@ def _by_model(loaded: Loaded, table: ModelTable, split: Split, column: str, opti
     return found
 
 
-def _by_run(loaded: Loaded, table: ModelTable, split: Split, column: str, options: Options) -> Split | None:
-    """The rows of each run, if each value of the column holds the same examples."""
+def _by_run(loaded: Loaded, table: ModelTable, split: Split, column: str, is_sure: bool) -> Split | None:
+    """The rows of each run, if each value holds the same examples. If not, a sure name stops the run."""
     found = _split(loaded, split, column, limits.RUNS)
     if found is not None and len(found) == len(split):
         return None
@@ -112,7 +111,7 @@ def _by_run(loaded: Loaded, table: ModelTable, split: Split, column: str, option
         if all(_hold_same_examples(table, runs) for runs in models):
             in_order = (sorted(runs, key=lambda values: natural_order(values[-1])) for runs in models)
             return {values: found[values] for runs in in_order for values in runs}
-    if options.run or normalised(column) == "seed":
+    if is_sure:
         raise loaded.error(
             f"the values of {quoted(column)} do not each hold the same examples, as up to {limits.RUNS} runs of one "
             f"model would: the same ids or, without ids, the same true labels in the same order. If they are folds, "
@@ -121,7 +120,7 @@ def _by_run(loaded: Loaded, table: ModelTable, split: Split, column: str, option
     return None
 
 
-def _hold_same_examples(table: ModelTable, split: Split, any_order: bool = False) -> bool:
+def _hold_same_examples(table: ModelTable, split: Split, may_renumber: bool = False) -> bool:
     """Whether the parts have the same ids, or else the same true labels in order. Counts must have the same sums."""
     bare = ModelTable(table.file, 0, table.truth, ids=table.ids, counts=table.counts, wanted=table.wanted)
     parts = [bare if rows is None else bare.take(rows) for rows in split.values()]
@@ -133,7 +132,9 @@ def _hold_same_examples(table: ModelTable, split: Split, any_order: bool = False
         elif first.ids is not None and other.ids is not None and ids.same_in_any_order(first.ids, other.ids):
             is_same = table.real_ids is not None or ids.same_in_any_order(first.truth.codes, other.truth.codes)
         else:
-            may_differ_in_ids = first.ids is None or table.real_ids is None or (any_order and first.truth.codes.any())
+            may_differ_in_ids = (
+                first.ids is None or table.real_ids is None or (may_renumber and first.truth.codes.any())
+            )
             is_same = bool(may_differ_in_ids) and np.array_equal(first.truth.codes, other.truth.codes)
         if not is_same:
             return False
@@ -148,7 +149,9 @@ def _refuse_copies(loaded: Loaded, table: ModelTable, options: Options) -> None:
         first_two: Split = {(str(number),): np.flatnonzero(block == number) for number in pd.unique(block)[:2]}
         is_telling = table.real_ids is not None or len(np.unique(table.truth.codes[block == block[0]])) > 1
         if len(first_two) == 2 and is_telling and _hold_same_examples(table, first_two):
-            raise _stacked(loaded)
+            parts = "the tables under its repeated headers" if loaded.first_row else "its files"
+            advice = "Give each model a file" if loaded.first_row else "If each is a run of one model, add --run-files"
+            raise loaded.error(f"{parts} hold the same examples. {advice}. To pool the rows, add --keep-rows.")
     if table.ids is None or table.key is None or table.key.column == INDEX or options.group:
         return
     if table.key.column == "rowIndex":  # caret's
@@ -159,16 +162,6 @@ def _refuse_copies(loaded: Loaded, table: ModelTable, options: Options) -> None:
                 "them apart with --model, or choose one with --where."
             )
     _refuse_padding(loaded, table, table.ids, table.key.column)
-
-
-def _stacked(loaded: Loaded) -> InputError:
-    if loaded.first_row is None:
-        cause = "its files hold the same examples. If each is a run of one model, add --run-files"
-    else:
-        cause = (
-            "the tables under its repeated headers hold the same examples. Give each model a file, or a model column"
-        )
-    return loaded.error(f"{cause}. To pool the rows, add --keep-rows.")
 
 
 def _refuse_padding(loaded: Loaded, table: ModelTable, keys: Ints, column: str) -> None:

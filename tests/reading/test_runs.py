@@ -60,6 +60,16 @@ def test_values_that_hold_other_examples():
     assert (len(found.models), "not used: 'run'" in plain(found.notes[0])) == (1, True)
 
 
+def test_numbered_rows_show_that_a_column_called_run_is_a_feature():
+    assert len(predictions(frame("aabb", "abab", id=range(4), run=[1, 2, 1, 2])).models) == 1
+
+
+def test_runs_chosen_by_where_stay_runs():
+    assert [model.run for model in predictions(stacked("seed", [0, 1, 2]), where=["seed=0", "seed=2"]).models] == [
+        *"02"
+    ]
+
+
 def test_a_folder_or_a_list_of_runs():
     runs = [rows.drop(columns="seed") for _, rows in stacked("seed", [0, 1], id=range(6)).groupby("seed")]
     for number, rows in zip((10, 9), runs, strict=True):

@@ -22,6 +22,7 @@ def test_a_row_of_weight_zero_adds_no_class():
 def test_weights_from_the_truth_file_and_beside_counts():
     truth = write("t.csv", "id,label,w / 1,a,3 / 2,b,4")
     assert rows("id,label / 2,a / 1,a", truth_file=truth, weight="w").weights.tolist() == [3, 4]
+    assert rows("id,label,w / 2,a,1 / 1,a,1 / ", truth_file=truth, weight="w").weights.tolist() == [3, 4]
     counted = rows("y_true,y_pred,sample_weight,n / a,a,0.5,7 / b,a,2,9")
     assert (counted.weights.tolist(), counted.counts.tolist()) == ([0.5, 2], [7, 9])
 

@@ -2,6 +2,8 @@
 
 import re
 import statistics
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -18,6 +20,7 @@ from f1report.text import listing, quoted
 
 Grid = list[list[str]]
 TITLE_ROWS = 40
+_TOP = 100  # rows, which show the shape of a table
 _FEW = 50  # rows, among which any label may occur just once
 _NEVER_LABELS = frozenset(("id", *names.TRUTH, *names.PREDICTION, *names.PROBABILITY)) - {"true", "gold", "expected"}
 
@@ -82,16 +85,18 @@ def _has_role_word(cell: str) -> bool:
     return " " not in cell and names.parsed(cell).kind in ("truth", "prediction")
 
 
-def is_conll(grid: Grid) -> bool:
+def is_conll(grid: Iterable[list[str]]) -> bool:
     """Whether each line ends in a tag such as B-PER or O."""
-    last = [row[width(row) - 1].strip() for row in grid if width(row)]
-    return are_tags(last) and bool(re.match(r"O$|[BIESLU][-_]", last[0]))
+    last = (row[width(row) - 1].strip() for row in grid if width(row))
+    first = next(last, "")
+    return bool(re.match(r"O$|[BIESLU][-_]", first)) and are_tags([first, *last])
 
 
 def find_header(grid: Grid, file: File, options: Options) -> Header:
     """The first row with known names, else the first full row if it is a header, else numbers for the columns."""
-    usual = usual_width(grid)
-    full = [at for at, row in enumerate(grid) if width(row) >= usual]
+    top = list(islice(((at, row) for at, row in enumerate(grid) if width(row)), _TOP))
+    usual = usual_width([row for _, row in top])
+    full = [at for at, row in top if width(row) >= usual]
     first = next((at for at in full if not grid[at][0].startswith("# ")), full[0])
     # Beside a truth file, --no-header may be meant for the other file.
     if options.header is not False or options.has_truth_file:
@@ -173,7 +178,7 @@ def _doubt(file: File, row: list[str]) -> InputError:
 
 def _header_at(grid: Grid, at: int) -> Header:
     cells = grid[at]
-    rows = [row for row in grid[at + 1 :] if width(row)]
+    rows = [row for row in grid[at + 1 : at + _TOP] if width(row)]
     lengths = set(map(len, rows))
     if cells[0] == "#" and lengths == {len(cells) - 1}:  # NumPy's savetxt
         cells = cells[1:]

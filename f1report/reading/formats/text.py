@@ -38,7 +38,7 @@ def read_text(file: File, options: Options) -> Preview:
         raise file.error("the file is empty.")
     header = headers.find_header(grid, file, options)
     rows = grid[header.first_data :]
-    lengths = [len(row) for row in rows if width(row)]
+    lengths = [len(row) for row in rows if "".join(row).strip()]
     body = _Body(
         file,
         header,
@@ -59,7 +59,7 @@ def _separator(lines: list[str], options: Options) -> tuple[str, str | None]:
     lines = [line for line in lines if line.strip()]
     if not lines:
         return NO_SEPARATOR, None
-    if headers.is_conll([line.rsplit(maxsplit=1) for line in lines]):
+    if headers.is_conll(line.rsplit(maxsplit=1) for line in lines):
         return "\t" if all("\t" in line for line in lines) else " ", "none"
     text = "".join(f"{line}\n" for line in lines[:100])
     grids = {mark: _grid(text, mark, options) for mark in _SEPARATORS if mark in text}

@@ -91,15 +91,16 @@ def _best_pair(
 def _row_roles(preview: Preview, others: Sequence[Preview], options: Options) -> Roles:
     """The roles that say which example a row is, of which run and fold, and whether it is wanted."""
     given = (options.truth, options.model, options.run, options.fold, options.weight, options.count, *options.pred)
-    free = [name for name in preview.columns if name not in {*map(preview.find, (*given, *options.score))}]
+    named_by_options = set(map(preview.find, (*given, *options.score)))
+    free = [name for name in preview.columns if name not in named_by_options]
     # Beside its .row, tidymodels calls the fold id or, if id is the repeat, id2.
-    resamples = [name for name in ("id", "id2") if {".row", name} <= {*free} and name != options.id]
+    resamples = [name for name in ("id", "id2") if ".row" in free and name in free and name != options.id]
     folds = resamples[-1:] or named(free, names.FOLD)
-    taken = {*resamples, *map(preview.find, (options.group, *options.by, *options.where_columns))}
-    free = [name for name in free if name not in taken]
-    runs = resamples[:-1] or named(free, names.RUN)
+    taken = {*resamples, *map(preview.find, (options.group, *options.by))}
+    runs = resamples[:-1] or named((name for name in free if name not in taken), names.RUN)
+    taken.update(map(preview.find, options.where_columns))
     return Roles(
-        id=id_columns(preview, [Column(preview, name) for name in free], others, options),
+        id=id_columns(preview, [Column(preview, name) for name in free if name not in taken], others, options),
         runs=tuple(runs if options.run is None else filter(None, [preview.find(options.run)])),
         fold=next(iter(folds), None) if options.fold is None else preview.find(options.fold),
         weight=preview.find(options.weight),
