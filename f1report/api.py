@@ -159,7 +159,9 @@ def evaluate(inputs: Any = None, *more: Any, **keywords: Any) -> Report:
             raise InputError(unknown_name(name, known, "keyword"))
     given = {name: value for name, value in keywords.items() if value is not None}
     config = given.pop("config", "")
-    return run(inputs, given, load(config) if config != "" else None)
+    if not isinstance(config, str | os.PathLike):
+        raise InputError(f"config takes the path of a TOML file, not {type(config).__name__}.")
+    return run(inputs, given, load(config))
 
 
 def run(inputs: Any, given: dict[str, Any], config: Config | None) -> Report:

@@ -4,6 +4,7 @@ Rows are matched by position, never by index. Every role is named, so that readi
 """
 
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -127,7 +128,7 @@ def _models(y_pred: Any, y_score: Any, rows: int) -> dict[str, list[tuple[Any, A
         raise InputError("Give both y_pred and y_score as dicts with the same model names, or neither.")
     if set(names[0]) != set(names[-1]):
         raise InputError("y_pred and y_score name different models. Give each model both, or leave one keyword out.")
-    if len(set(map(str, names[0]))) < max(len(names[0]), 1):
+    if not names[0] or len(set(map(str, names[0]))) < len(names[0]):
         raise InputError("Give at least one model, each under a name of its own.")
     return {str(name): _runs((y_pred or {}).get(name), (y_score or {}).get(name), rows) for name in names[0]}
 
@@ -135,10 +136,8 @@ def _models(y_pred: Any, y_score: Any, rows: int) -> dict[str, list[tuple[Any, A
 def _runs(y_pred: Any, y_score: Any, rows: int) -> list[tuple[Any, Any]]:
     predictions = _split_runs(y_pred, rows)
     scores = _split_runs(y_score, rows)
-    if y_pred is None:
-        predictions *= len(scores)
-    if y_score is None:
-        scores *= len(predictions)
+    if y_pred is None or y_score is None:
+        return list(zip_longest(predictions, scores))
     if len(predictions) != len(scores):
         raise InputError(f"y_pred has {plural(len(predictions), 'run')} and y_score has {len(scores):,}.")
     return list(zip(predictions, scores, strict=True))
@@ -191,9 +190,9 @@ def _predictions(
     if isinstance(array, pd.DataFrame) and given.get("top_k"):
         return pd.Series(array.to_numpy().tolist())  # ranked labels, best first
     y_pred = _labels(array, classes, label_sets or _holds_lists(y_true), "y_pred")
-    if pd.api.types.is_float_dtype(y_pred) and not (y_pred.isna() | (y_pred % 1 == 0)).all():
+    if pd.api.types.is_float_dtype(y_pred):
         fractions = y_pred[y_pred % 1 > 0]
-        if not fractions.isin(y_true).any():
+        if len(fractions) and not fractions.isin(y_true).any():
             raise InputError("y_pred holds fractions, which are not classes. Give scores as y_score.")
     return y_pred
 
@@ -275,8 +274,9 @@ def _other_columns(sample_weight: Any, given: Mapping[str, Any], rows: int) -> t
 
 
 def _frame(own: Columns, shared: Columns) -> pd.DataFrame:
-    for name in own.keys() & shared.keys():
-        raise InputError(f"The name {quoted(name)} is taken by the labels or scores. Choose another.")
+    taken = [name for name in shared if name in own]
+    if taken:
+        raise InputError(f"The name {quoted(taken[0])} is taken by the labels or scores. Choose another.")
     return pd.DataFrame(own | shared, copy=False)
 
 

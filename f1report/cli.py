@@ -65,10 +65,7 @@ def _parameter(name: str, kind: Any, declaration: Any, default: Any = None) -> i
 
 def _signature() -> inspect.Signature:
     """The parameters that Typer reads. An option that is not given is None, which leaves it to the config file."""
-    files = typer.Argument(
-        metavar="FILES",
-        help="Prediction files, the baseline first. A folder of part files is one input, and - is standard input.",
-    )
+    files = typer.Argument(metavar="FILES", hidden=True)  # the docstring explains it, without a type beside it
     parameters = [_parameter("files", list[str], files, default=inspect.Parameter.empty)]
     for name, option in DECLARED.items():
         declaration = typer.Option(
@@ -95,7 +92,11 @@ def _signature() -> inspect.Signature:
 
 
 def command(**given: Any) -> None:
-    """Turn a classifier's predictions into a report that anyone can read. Columns are found by name."""
+    """Turn a classifier's predictions into a report that anyone can read.
+
+    FILES are prediction files, the baseline first. Columns are found by name.
+    A folder of part files is one input, and - is standard input.
+    """
     try:
         with _Progress():
             status, message = _run(given)
@@ -116,10 +117,7 @@ def command(**given: Any) -> None:
 def _run(given: dict[str, Any]) -> tuple[int, str]:
     """The exit code, and what to print."""
     options = {name: given[name] for name in DECLARED if given[name] is not None}
-    if given["config"] is None:
-        project = config.discover()
-    else:
-        project = config.load(given["config"]) if given["config"] else None
+    project = config.discover() if given["config"] is None else config.load(given["config"])
     configured = project.values.get("output", []) if project else []
     if not configured:
         options.setdefault("output", ["report.html"])

@@ -1,5 +1,6 @@
 """Options from a TOML file: the [tool.f1report] table of a pyproject.toml, or a file of their own."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,10 @@ class Config:
     values: dict[str, Any]  # by the names of `Options`, with paths made relative to the working folder
 
 
-def load(path: str | Path) -> Config:
-    """The options in a file that the user named."""
+def load(path: str | os.PathLike[str]) -> Config | None:
+    """The options in a file that the user named. An empty name asks for none."""
+    if path == "":
+        return None
     file = user_path(path)
     document = _parse(file)
     table = _table(document)

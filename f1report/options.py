@@ -32,7 +32,7 @@ LABELS = "Labels"
 FILES = "Untidy files"
 PROGRAM = "The command"
 
-METRICS_WITHOUT_A_TOP = ("cost", "log_loss", "mean_absolute_error")
+_METRICS_WITHOUT_A_TOP = ("cost", "log_loss", "mean_absolute_error")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,8 +166,8 @@ class Options:
                 raise InputError(f"--threshold must be a finite number, or NAME=NUMBER, not {quoted(cut)}.")
         if self.tolerance is not None and not 0 <= self.tolerance < math.inf:
             raise InputError("--tolerance must be a finite number, at least 0: one point is 0.01.")
-        headline = self.metric or ("cost" if self.cost else None)
-        if (self.tolerance or 0) >= 1 and headline not in METRICS_WITHOUT_A_TOP:
+        headline = (self.metric or ("cost" if self.cost else "")).lower().replace("-", "_")
+        if (self.tolerance or 0) >= 1 and headline not in _METRICS_WITHOUT_A_TOP:
             raise InputError("--tolerance must be at least 0 and under 1: one point is 0.01.")
         if not 0 <= self.examples <= limits.EXAMPLES:
             raise InputError(f"--examples must be between 0 and {limits.EXAMPLES:,}.")

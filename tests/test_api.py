@@ -222,6 +222,7 @@ def test_about_reads_a_file_and_protects_it():
         (TICKETS, {"threshold": "old=high"}, "finite number"),
         (TICKETS, {"meta": "commit"}, "KEY=VALUE"),
         (TICKETS, {"meta": ["a=1", "a=2"]}, "twice"),
+        (TICKETS, {"config": {"beta": 2}}, "TOML file"),
         (TICKETS, {"order": "a<b<a"}, "different labels"),
         (TICKETS, {"tolerance": 1, "fail_if_worse": True}, "under 1"),
         (TICKETS, {"currency": "$"}, "without --cost"),

@@ -215,6 +215,6 @@ def test_help_opens_with_what_most_people_need():
     text = run("--help").stdout
     first = re.findall(r"│ (--[\w-]+)", text[: text.index("Judging")])
     assert first == ["--output", "--open", "--truth", "--pred", "--truth-file", "--positive", "--by", "--fail-if-worse"]
-    assert "<bool>" not in text
+    assert not re.search(r"<(bool|list|str)", text)
     assert "recall[fraud]" in text
     assert "[tool.f1report]" in text

@@ -39,9 +39,8 @@ class _Renderer:
         request = json.dumps([image_format, spec]).encode() + b"\n"
         try:
             return self.thread.submit(self._exchange, request)
-        except (
-            KeyboardInterrupt
-        ):  # a thread that is interrupted as it starts is never told to stop, and blocks the exit
+        except KeyboardInterrupt:
+            # A thread that is interrupted as it starts is never told to stop, and blocks the exit.
             self.thread.shutdown(wait=False)
             self.process.kill()
             raise
