@@ -13,7 +13,7 @@ from f1report.metrics.counts import Answers
 from f1report.metrics.top_k import top_k_credit
 from f1report.predictions import Model, Rows
 
-_CHUNK = 1 << 20  # rows counted at a time, which bounds the memory
+_CHUNK = 1 << 18  # rows counted at a time, which bounds the memory
 # What is kept of the examples behind a pattern, and how two patterns' figures merge.
 _MEASURES = {"count": "sum", "weight": "sum", "squared_weight": "sum", "heaviest": "max"}
 
