@@ -7,7 +7,18 @@ import pytest
 
 from tests.helpers import ROOT
 
-SHARED = {"array_types", "errors", "limits", "option_types", "options", "predictions", "tasks", "text", "version"}
+SHARED = {
+    "array_types",
+    "errors",
+    "limits",
+    "option_types",
+    "options",
+    "paths",
+    "predictions",
+    "tasks",
+    "text",
+    "version",
+}
 MAY_IMPORT = {
     "__init__": {"api"},
     "__main__": {"cli"},

@@ -20,6 +20,7 @@ import pyarrow as pa
 
 from f1report import limits
 from f1report.errors import InputError, choices
+from f1report.paths import user_path
 from f1report.reading.spelling import natural_order
 from f1report.text import printable
 
@@ -92,7 +93,7 @@ class File:
     @staticmethod
     def at(given: str | os.PathLike[str], encoding: str | None) -> "File":
         name = os.fspath(given)
-        path = Path(given).expanduser()
+        path = user_path(given)
         if name == "-":
             return File("standard input", Path("stdin"), encoding, sys.stdin.buffer.read())
         if not path.exists():

@@ -1,5 +1,6 @@
 """Token rows, lists of tags and lists of spans, each turned into a row a sentence with its set of entities."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,8 +20,9 @@ from f1report.reading.entities import Entities, Place
 from f1report.reading.spelling import list_items
 from f1report.reading.tables import Key, ModelTable
 from f1report.tasks import ENTITIES, Task
-from f1report.text import plural, quoted
+from f1report.text import listing, plural, quoted
 
+_TAG_START = re.compile(r"O$|[BI]($|[-_])")
 _GLANCE = 2000  # distinct cells
 
 
@@ -43,12 +45,18 @@ def _holds_spans(cells: Labels) -> bool:
 
 def has_entities(table: ModelTable, index_names: dict[str, str], options: Options) -> bool:
     """Whether to score entities: an option says so, or the truth holds tags or spans."""
-    if options.entities is not None or options.strict_tags:
-        return options.entities is not False
-    if options.multilabel or options.order:
+    if options.entities is False or options.multilabel or options.order:
         return False
     tags = {renamed(tag, index_names) for cell in _glance(table.truth) for tag in _tags_in(cell)}
-    return entities.are_tags(tags - missing_texts(options)) or _holds_spans(table.truth)
+    if entities.are_tags(tags - missing_texts(options)) or _holds_spans(table.truth):
+        return True
+    if (options.entities or options.strict_tags) and tags and not any(map(_TAG_START.match, tags)):
+        raise InputError(
+            f"{table.title}: {'--entities' if options.entities else '--strict-tags'} needs tags such as B-PER and O, "
+            f"and the true labels are {listing(map(quoted, filter(None, _glance(table.truth))))}. "
+            "If they are indices, name the tags with --class-names."
+        )
+    return bool(options.entities or options.strict_tags)
 
 
 def encode_entities(

@@ -9,6 +9,7 @@ from typing import Any
 from f1report import limits
 from f1report.errors import InputError
 from f1report.options import Options
+from f1report.paths import user_path
 from f1report.reading.files import File, unpacked
 
 
@@ -47,11 +48,14 @@ def prediction_sources(inputs: Any, options: Options) -> list[Source]:
     if len(given) > limits.MODELS:
         advice = "For the parts of one table, give their folder."
         raise InputError(f"{len(given):,} models are past the limit of {limits.MODELS}. {advice}")
-    return [
+    sources = [
         Source(data, name, run, is_named, number)
         for number, (one, name) in enumerate(zip(given, names, strict=True))
         for data, run in _runs(one, name, options)
     ]
+    if options.run_files and all(source.run is None for source in sources):
+        raise InputError("--run-files needs a folder for a model, with a file for each run. Give the folders.")
+    return sources
 
 
 def _runs(given: Any, model: str, options: Options) -> list[tuple[Any, str | None]]:
@@ -79,7 +83,7 @@ def _data(given: Any, options: Options) -> Any:
 
 
 def _absolute(path: Path) -> Path:
-    return Path(os.path.normpath(path.expanduser().absolute()))
+    return Path(os.path.normpath(user_path(path).absolute()))
 
 
 def _names(inputs: Sequence[Any], defaults: list[str]) -> list[str]:

@@ -77,6 +77,7 @@ def test_a_folder_or_a_list_of_runs():
     assert mistakes(predictions(Path("main"), run_files=True)) == [("main", "part-9", 1), ("main", "part-10", 0)]
     assert mistakes(predictions({"m": runs})) == [("m", "1", 0), ("m", "2", 1)]
     assert "--run-files" in refusal(Path("main"))
+    assert "needs a folder" in refusal(Path("main/part-9.csv"), run_files=True)
 
 
 def test_a_run_on_other_examples_stops():

@@ -82,6 +82,7 @@ def test_tags_that_cannot_be_read():
     assert "--group" in refusal(TOKENS.drop(columns="sentence_id"))
     assert "row 2: the truth has 2 tags, and the prediction 1" in refusal(frame(TRUE, [PRED[0], ["O"], *PRED[2:]]))
     assert "a.txt, row 9: 'ORG' is no tag" in refusal(conll("a.txt", TRUE, [PRED[0], ["O", "ORG"], *PRED[2:]]))
+    assert "--strict-tags needs tags" in refusal(frame(["big cat", "dog"], ["dog", "dog"]), strict_tags=True)
     assert "--truth-file" in refusal(conll("a.txt", PRED))
     assert predictions(TOKENS, entities=False).task.name == "multiclass"
 
