@@ -9,6 +9,7 @@ from typing import Any
 from f1report.analysis.results import Estimate
 from f1report.analysis.trend import Snapshot
 from f1report.errors import InputError
+from f1report.paths import user_path
 from f1report.reading.spelling import natural_order
 from f1report.text import quoted
 from f1report.version import FORMAT_VERSION, VERSION
@@ -16,7 +17,7 @@ from f1report.version import FORMAT_VERSION, VERSION
 
 def history_files(paths: Iterable[str | Path]) -> list[Path]:
     """These files, and those in these folders, in the order given. An empty folder is a history not yet begun."""
-    return list(dict.fromkeys(file for path in paths for file in _files(Path(path).expanduser())))
+    return list(dict.fromkeys(file for path in paths for file in _files(user_path(path))))
 
 
 def read_history(paths: Iterable[str | Path]) -> tuple[Snapshot, ...]:

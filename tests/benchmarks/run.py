@@ -165,13 +165,13 @@ def main():
     python = peers_python(arguments.work) if needs_peers else None
     compileall.compile_dir(HERE.parents[1] / "f1report", quiet=1)
 
-    headings = None
+    headings = []
     for workload in workloads:
         cells = row(workload, arguments, python)
-        if list(cells) != headings:
+        if not cells.keys() <= set(headings):
             headings = list(cells)
             print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
-        print(f"| {' | '.join(cells.values())} |", flush=True)
+        print(f"| {' | '.join(cells.get(heading, '') for heading in headings)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ PEERS = {
     "no-charts": Workload("The first, as `.json` and `.md` only", USUAL, peer="pycm", outputs=("r.json", "r.md")),
     "tokens": Workload("1 million tokens of CoNLL text", {"rows": 1_000_000, "tokens": True}, peer="seqeval"),
     "search": Workload("`--weak-spots`, 200,000 rows, 10 columns", TABULAR, {"weak_spots": True}, "sliceline"),
+    "no-search": Workload("The same without `--weak-spots`", TABULAR),
 }
 AT_USUAL_SIZE = {
     "plain": Workload("2 models, 100,000 rows, 2 classes, scores", BINARY, POSITIVE),
@@ -52,8 +53,7 @@ for name, workload in AT_USUAL_SIZE.items():
     FEATURES[f"{name}-x10"] = workload.tenfold()
 
 MANY_CLASSES = {"rows": 100_000, "classes": 1000, "segments": 2000}
-SEGMENTS = {
-    "no-search": Workload("200,000 rows, 10 unused columns", TABULAR),
+GROWTH = {
     "no-segments": Workload("100,000 rows, 1,000 classes", MANY_CLASSES),
     "segments": Workload("With 2,000 segments", MANY_CLASSES, BY_SITE),
     "groups": Workload(
@@ -61,8 +61,6 @@ SEGMENTS = {
         {"rows": 200_000, "groups": 50_000, "segments": 1000},
         BY_SITE | {"group": "patient"},
     ),
-}
-SCALE = {
     "base": Workload("2 models, 100,000 rows, 10 classes", MEDIUM),
     "20-models": Workload("With 20 models", MEDIUM | {"models": 20}),
     "10k-classes": Workload("With 10,000 classes", MEDIUM | {"classes": 10_000}),
@@ -73,5 +71,5 @@ SCALE = {
     "100m": Workload("100 million rows", {"rows": 100_000_000}),
 }
 
-TABLES = {"peers": PEERS, "features": FEATURES, "growth": SEGMENTS | SCALE}
-WORKLOADS = PEERS | FEATURES | SEGMENTS | SCALE
+TABLES = {"peers": PEERS, "features": FEATURES, "growth": GROWTH}
+WORKLOADS = PEERS | FEATURES | GROWTH
