@@ -193,6 +193,7 @@ class KindsOfMistake(Finding):
 @dataclass(frozen=True)
 class BetterThreshold(Finding):
     where = "thresholds"
+    model: str
     advice: ThresholdAdvice
 
 
@@ -205,7 +206,7 @@ def findings(e: Evaluation) -> list[Finding]:
     alarming = [*_flawless(e), *_never_found(e), *_no_better_than_nothing(e)]
     others = [
         *_sliding(e),
-        *_spots(e, "rest"),
+        *map(Spot, _own_spots(e)),
         *_far_misses(e),
         *_weaknesses(e),
         *_better_threshold(e),
@@ -214,7 +215,7 @@ def findings(e: Evaluation) -> list[Finding]:
         *_miscalibrated(e),
         *_too_few(e),
     ]
-    falls = [*_falls(e), *_spots(e, "baseline")]
+    falls = [*_falls(e), *map(Spot, _new_spots(e))]
     if e.focus_name != e.baseline:
         return _first_few([*alarming, *falls, *others])
     # The falls are a rejected model's, so the kept model's own main risk goes before them.
@@ -224,8 +225,9 @@ def findings(e: Evaluation) -> list[Finding]:
 
 def _first_few(found: list[Finding]) -> list[Finding]:
     """The first findings. A better threshold is never cut, since it is the one remedy that costs nothing."""
-    remedies = [finding for finding in found[MOST:] if isinstance(finding, BetterThreshold)]
-    return [*found[: MOST - len(remedies)], *remedies]
+    remedies = [finding for finding in found if isinstance(finding, BetterThreshold)]
+    others = [finding for finding in found if finding not in remedies][: MOST - len(remedies)]
+    return [finding for finding in found if finding in remedies or finding in others]
 
 
 def named_places(e: Evaluation) -> list[Place]:
@@ -303,9 +305,12 @@ def _falls(e: Evaluation) -> Iterator[Finding]:
         yield Falls(comparison, changes[1:])
 
 
-def _spots(e: Evaluation, against: str) -> list[Finding]:
-    spots = [spot for spot in e.weak_spots if spot.against == against]
-    return [Spot(spot) for spot in spots[:_SPOTS_IN_FULL]]
+def _own_spots(e: Evaluation) -> list[WeakSpot]:
+    return [spot for spot in e.weak_spots if spot.against == "rest"][:_SPOTS_IN_FULL]
+
+
+def _new_spots(e: Evaluation) -> list[WeakSpot]:
+    return [spot for spot in e.weak_spots if spot.against == "baseline"][:_SPOTS_IN_FULL]
 
 
 def _sliding(e: Evaluation) -> Iterator[Finding]:
@@ -327,11 +332,13 @@ def _weaknesses(e: Evaluation) -> list[Finding]:
 
 
 def _weak_segment(e: Evaluation) -> WeakSegment | None:
+    # A weak spot that was found within a segment says the same more sharply.
+    spotted = {condition for spot in _own_spots(e) for condition in spot.conditions.items()}
     lagging = {
         Place("segment", value, column): segment
         for column, segments in e.focus.segments.items()
         for value, segment in segments.items()
-        if segment.against_rest.verdict == "worse"
+        if segment.against_rest.verdict == "worse" and (column, value) not in spotted
     }
     if not lagging:
         return None
@@ -397,8 +404,11 @@ def _costliest_confusion(e: Evaluation) -> Iterator[Finding]:
 
 
 def _better_threshold(e: Evaluation) -> Iterator[Finding]:
-    if e.focus.threshold is not None and e.focus.threshold.suggested:
-        yield BetterThreshold(e.focus.threshold)
+    """For the advised model, and for a rejected candidate, which may only have been judged at a poor threshold."""
+    for name in dict.fromkeys([e.focus_name, e.decision.candidate]):
+        advice = e.by_name[name].threshold
+        if advice is not None and advice.suggested:
+            yield BetterThreshold(name, advice)
 
 
 def _far_misses(e: Evaluation) -> Iterator[Finding]:

@@ -9,26 +9,10 @@ from markupsafe import Markup, escape
 
 from f1report import text
 from f1report.render import escaping
-from f1report.version import VERSION
 
 Kind = Literal["html", "mail", "md", "txt"]
 
-_FILTERS = (
-    text.quoted,
-    text.class_name,
-    text.bare,
-    text.printable,
-    text.unlinked,
-    text.percent,
-    text.points,
-    text.plural,
-    text.capital,
-    text.number,
-    text.count,
-    text.listing,
-    text.p_value,
-    text.agree,
-)
+_FILTERS = (text.bare, text.unlinked, text.capital)
 
 
 def _in_page(value: Any) -> Any:
@@ -74,7 +58,6 @@ def _environment(kind: Kind) -> Environment:
         auto_reload=False,
     )
     environment.filters.update({function.__name__: function for function in _FILTERS})
-    environment.globals["VERSION"] = VERSION
     return environment
 
 

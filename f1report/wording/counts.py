@@ -11,8 +11,6 @@ from f1report.wording.figures import in_hundred, odds, up_or_down
 from f1report.wording.skill import none_of
 from f1report.wording.vocabulary import Vocabulary, false_alarms, some_of
 
-_LOW_ERROR_RATE = 0.25
-
 
 class _Clause(NamedTuple):
     """One thing that a model does, with the figure in it that another model's can be set against."""
@@ -65,14 +63,11 @@ def error_rates(e: Evaluation, model: ModelResult) -> str:
 
 
 def _hidden_errors(e: Evaluation, model: ModelResult) -> str:
-    """A clause on a class that a low overall rate of errors would hide, or nothing."""
+    """A clause on a class that is never found, which a low overall rate of errors would hide. It may be empty."""
     c = blind_spot(e, model)
-    if c is None or error_rate(model) > _LOW_ERROR_RATE:
+    if c is None or c.tp:
         return ""
-    words = Vocabulary(e)
-    if not c.tp:
-        return f", but on every {words.items_of(c.name, 1)}"
-    return f", but on most {words.items_of(c.name)}"
+    return f", and never finds {Vocabulary(e).class_name(c.name)}"
 
 
 def _clauses(e: Evaluation, model: ModelResult) -> list[_Clause]:

@@ -236,7 +236,8 @@ def _better_threshold(finding: facts.BetterThreshold, e: Evaluation) -> str:
         gain = f"save about {per_thousand(e, advice.gain.estimate.value)} per 1,000 {Vocabulary(e).row.many}"
     else:
         gain = f"improve its {named(metric)} by about {gap(metric, advice.gain.estimate.value)}"
-    return f"Giving {_who(e)} a threshold of {advice.best.threshold}{instead} would {gain}, with no retraining."
+    who = Vocabulary(e).model(finding.model) if e.comparisons else "the model"
+    return f"Giving {who} a threshold of {advice.best.threshold}{instead} would {gain}, with no retraining."
 
 
 @_sentence.register

@@ -7,8 +7,10 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.overview import accuracy_tells
 from f1report.wording import facts
 from f1report.wording.advice import advice
+from f1report.wording.cautions import cautions
 from f1report.wording.counts import error_rates
 from f1report.wording.evidence import reasons
+from f1report.wording.scope import scope
 from f1report.wording.trend import trend_sentence
 from f1report.wording.vocabulary import Vocabulary
 
@@ -49,10 +51,10 @@ def verdict(e: Evaluation) -> Verdict:
         tone=_tone(e),
         advice=tuple(advice(e)),
         reasons=tuple(reasons(e)),
-        cautions=tuple(facts.cautions(e)),
+        cautions=tuple(cautions(e)),
         facts=tuple(fact for fact in beside if fact.sentence),
         scores_title=f"Scores for {Vocabulary(e).model(e.focus_name)}",
-        scope=" ".join(facts.scope(e)),
+        scope=" ".join(scope(e)),
         for_scale=facts.for_scale(e),
         small_print=tuple(filter(None, [facts.doubt(e)])),
     )
@@ -60,7 +62,7 @@ def verdict(e: Evaluation) -> Verdict:
 
 def verdict_text(e: Evaluation) -> str:
     """The advice, its reasons and any cautions, as one paragraph."""
-    return " ".join([*advice(e), *reasons(e), *facts.cautions(e)])
+    return " ".join([*advice(e), *reasons(e), *cautions(e)])
 
 
 def _tone(e: Evaluation) -> Tone:

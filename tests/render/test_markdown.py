@@ -6,12 +6,13 @@ import unicodedata
 import cmarkgfm
 import pytest
 from cmarkgfm.cmark import Options
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from f1report.text import is_right_to_left, printable
 from tests.helpers import AWKWARD, TICKETS, Page, counted, rendered, simulated
 from tests.render.reports import REPORTS
+from tests.wording.properties import WHOLE_RUNS
 
 
 def on_github(markdown):
@@ -68,7 +69,7 @@ OUR_TAGS = {"h3", "p", "blockquote", "table", "thead", "tbody", "tr", "th", "td"
 OUR_TAGS |= {"code", "strong", "details", "summary"}
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(WHOLE_RUNS, max_examples=25)
 @given(NAMES, NAMES, NAMES)
 def test_no_name_leaves_its_code_span_or_splits_a_row(label, model, prose):
     weak = f"weak {label} end"

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import cmarkgfm
 import pandas as pd
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import f1report
 from tests.helpers import Page
+from tests.wording.properties import WHOLE_RUNS
 
 LABELS = ["cat", "dog", "owl"]
 NAMES = ["base", "alpha", "beta"]
@@ -89,7 +90,7 @@ def _evaluated(table, names, options):
         assume(False)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(WHOLE_RUNS, max_examples=150)
 @given(tables(), OPTIONS)
 def test_the_advice_is_the_decision(drawn, options):
     report = _evaluated(*drawn, options)
@@ -99,7 +100,7 @@ def test_the_advice_is_the_decision(drawn, options):
     assert not SLIPS.search(str(report))
 
 
-@settings(max_examples=12, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(WHOLE_RUNS, max_examples=12)
 @given(tables(), OPTIONS)
 def test_every_output_opens_with_the_same_advice(drawn, options):
     report = _evaluated(*drawn, options)

@@ -86,7 +86,7 @@ def test_a_model_that_finds_nothing_is_never_called_mostly_right():
     assert lines[0] == "Do not use 'm' as it is: it finds none of the 20 'fraud' examples."
     assert not [line for line in lines if "is right" in line]
     page = Page(rendered(".html", counted(("fraud", "ok", 20), ("ok", "ok", 980))))
-    assert "wrong on about 1 in 50 examples, but on every fraud example." in page.text
+    assert "wrong on about 1 in 50 examples, and never finds fraud." in page.text
 
 
 def test_a_high_share_of_right_answers_does_not_hide_a_class():
