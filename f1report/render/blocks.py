@@ -3,7 +3,7 @@
 A block holds finished text. Nothing is computed or chosen after it is made.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
@@ -158,22 +158,3 @@ class MetricFold(Block):
     span: str
     question: str
     blocks: Sequence[Block]
-
-
-def rows_within(rows: Iterable[Row], most_bytes: int) -> list[Row]:
-    """The first rows, for as long as their markup would fit into so many bytes."""
-    kept = []
-    for row in rows:
-        cells = [row.head, *(cell for line in row.lines for cell in line)]
-        most_bytes -= 30 + len(row.anchor) + sum(map(_size, cells))
-        if most_bytes < 0:
-            break
-        kept.append(row)
-    return kept
-
-
-def _size(cell: Cell) -> int:
-    """About how many bytes a cell takes, with its tags and escapes."""
-    words = cell.text + cell.small
-    escapes = sum(map(words.count, "<>&\"'\x02\x03"))  # a mark around a name becomes a tag
-    return len(words.encode()) + 5 * escapes + 20 + 15 * bool(cell.small) + 50 * bool(cell.marker)

@@ -36,9 +36,29 @@ class Section(NamedTuple):
     blocks: list[Block]
 
 
+class _Room(NamedTuple):
+    """How many rows the long tables may have, beyond those that must be in view."""
+
+    classes: int
+    segments: int
+    examples: int
+
+
+_MOST_BYTES = 1_000_000
+_ROOMS = (_Room(1200, 1000, 1000), _Room(1000, 200, 100), _Room(400, 100, 40), _Room(0, 0, 8))
+
+
 def page(e: Evaluation) -> str:
-    """The report, as one file that needs nothing else."""
-    sections = _sections(e)
+    """The report, as one file that needs nothing else. If it comes out too large, its long tables are cut shorter."""
+    for room in _ROOMS:
+        html = _page(e, room)
+        if len(html.encode()) < _MOST_BYTES:
+            break
+    return html
+
+
+def _page(e: Evaluation, room: _Room) -> str:
+    sections = _sections(e, room)
     links = {section.anchor: f"See {section.title.partition(' and ')[0].lower()}" for section in sections}
     findings = []
     for finding in worded_findings(e):
@@ -51,23 +71,23 @@ def page(e: Evaluation) -> str:
     return templating.fill("report.html.j2", top=top, sections=sections, palette=PALETTE)
 
 
-def _sections(e: Evaluation) -> list[Section]:
+def _sections(e: Evaluation, room: _Room) -> list[Section]:
     """The sections that the evaluation has facts for, in order."""
     every = (
-        ("models", "Models side by side", models),
-        ("costs", "Costs", costs),
-        ("runs", runs.title(e), runs),
-        ("trend", "Trend", trend),
-        ("classes", Vocabulary(e).label.titles, classes),
-        ("mistakes", "Mistakes", mistakes),
-        ("thresholds", "Thresholds and confidence", thresholds),
-        ("segments", "Segments", segments),
-        ("weak-spots", "Weak spots", weak_spots),
-        ("examples", "Examples", examples),
-        ("meaning", "What the metrics mean", meaning),
-        ("data", "How the data was read", data),
+        ("models", "Models side by side", models.blocks(e)),
+        ("costs", "Costs", costs.blocks(e)),
+        ("runs", runs.title(e), runs.blocks(e)),
+        ("trend", "Trend", trend.blocks(e)),
+        ("classes", Vocabulary(e).label.titles, classes.blocks(e, room.classes)),
+        ("mistakes", "Mistakes", mistakes.blocks(e)),
+        ("thresholds", "Thresholds and confidence", thresholds.blocks(e)),
+        ("segments", "Segments", segments.blocks(e, room.segments)),
+        ("weak-spots", "Weak spots", weak_spots.blocks(e)),
+        ("examples", "Examples", examples.blocks(e, room.examples)),
+        ("meaning", "What the metrics mean", meaning.blocks(e)),
+        ("data", "How the data was read", data.blocks(e)),
     )
-    sections = [Section(anchor, title, list(module.blocks(e))) for anchor, title, module in every]
+    sections = [Section(anchor, title, list(blocks)) for anchor, title, blocks in every]
     return [section for section in sections if section.blocks]
 
 

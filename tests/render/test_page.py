@@ -163,7 +163,8 @@ def test_periods_are_in_time_order(saved):
 
 def test_models_that_cannot_be_compared_are_nowhere_better_or_worse(saved):
     assert not re.search(
-        r"(?<!lower is )\b(better|worse|ahead)\b", section(saved("unpaired"), "models") + section(saved("unpaired"), "classes")
+        r"(?<!lower is )\b(better|worse|ahead)\b",
+        section(saved("unpaired"), "models") + section(saved("unpaired"), "classes"),
     )
 
 

@@ -1,6 +1,5 @@
 """The rule for what is shown."""
 
-
 from f1report.analysis import analyse
 from f1report.analysis.selection import ranked_models, select_classes, select_segments
 from f1report.options import Options

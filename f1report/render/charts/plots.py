@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import altair as alt
+from altair.utils.schemapi import debug_mode
 
 from f1report.analysis.results import Estimate
 from f1report.render.charts.drawing import Spec
@@ -44,6 +45,9 @@ _CONFIG = {
         "labelFlush": False,
     },
 }
+
+# Altair checks each piece against its schema as it is made, which is slow. A test checks the whole charts instead.
+_unvalidated = debug_mode(False)
 
 Records = list[dict[str, Any]]
 
@@ -101,6 +105,7 @@ def scale_around(values: Sequence[float], title: str, percent: bool) -> Scale:
     return Scale(title, low, high, percent)
 
 
+@_unvalidated
 def interval_rows(rows: Sequence[Row], title: str, percent: bool) -> Spec:
     """Rows of intervals on one axis. Each label sits above its intervals, where it has the whole width."""
     width = WIDTH - 40
@@ -139,6 +144,7 @@ def interval_rows(rows: Sequence[Row], title: str, percent: bool) -> Spec:
     return _spec(layers, data, width, top, left=20)
 
 
+@_unvalidated
 def plane(x: Scale, y: Scale, lines: Sequence[Line], dots: Sequence[Dot] = (), height: int = 250) -> Spec:
     """Lines and dots between two axes."""
     margin = 8 + max((text_width(line.end_label) for line in lines), default=0)

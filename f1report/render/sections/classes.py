@@ -8,7 +8,7 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ModelResult
 from f1report.analysis.selection import compared_models, select_classes, shown_comparison, shown_models, taken_for
 from f1report.metrics.definition import Metric
-from f1report.render.blocks import Block, Cell, Column, Fold, Paragraph, Row, Table, rows_within
+from f1report.render.blocks import Block, Cell, Column, Fold, Paragraph, Row, Table
 from f1report.render.charts import ranges, trade_offs
 from f1report.render.sections import cells
 from f1report.text import bare, count
@@ -19,13 +19,12 @@ from f1report.wording.vocabulary import Vocabulary
 
 _MOST_MODELS = 8
 _MOST_LINES = 240  # with ranges and for every model. Beyond that, the folded classes get one plain line each.
-_MOST_BYTES = 520_000  # of those plain lines
 _TAKEN_FOR = 3
 _FEW_CLASSES = 12  # for which the matrix has the runners-up, so that one is enough
 _SHORT_NAME = 8  # characters of a model's name that fit beside its figures on a phone
 
 
-def blocks(e: Evaluation) -> Iterator[Block]:
+def blocks(e: Evaluation, most_folded: int) -> Iterator[Block]:
     selection = select_classes(e)
     if len(e.task.classes) > 2:
         yield ranges.classes(e, selection.in_view)
@@ -35,13 +34,12 @@ def blocks(e: Evaluation) -> Iterator[Block]:
 
     yield Paragraph(words.about_the_table(e))
     yield tables.in_full(selection.in_view)
-    shown = len(e.task.classes)
-    if len(selection.rest) * len(tables.models) > _MOST_LINES:
-        rest = tables.in_brief(selection.rest)
-        shown = len(selection.in_view) + len(rest.rows)
-        yield Fold(more(len(rest.rows), label), [Paragraph(words.about_the_rest(e), "note"), rest])
-    elif selection.rest:
-        yield Fold(more(len(selection.rest), label), [tables.in_full(selection.rest)])
+    rest = selection.rest[:most_folded]
+    if len(rest) * len(tables.models) > _MOST_LINES:
+        yield Fold(more(len(rest), label), [Paragraph(words.about_the_rest(e), "note"), tables.in_brief(rest)])
+    elif rest:
+        yield Fold(more(len(rest), label), [tables.in_full(rest)])
+    shown = len(selection.in_view) + len(rest)
     yield from cells.notes(
         left_out(shown, len(e.task.classes), label), left_out(len(tables.models), len(e.models), MODEL)
     )
@@ -82,7 +80,7 @@ class _Tables:
         return Table(f"Scores per {Vocabulary(e).label.one}", columns, rows)
 
     def in_brief(self, names: Sequence[str]) -> Table:
-        """One line for each class that fits, without ranges."""
+        """One line for each class, without ranges."""
         e = self.e
         columns = [Column(Vocabulary(e).label.title), *(cells.metric_column(e, metric) for metric in self._metrics)]
         if e.comparisons:
@@ -90,9 +88,9 @@ class _Tables:
             columns.append(cells.metric_column(e, e.metrics["f1"])._replace(small=other))
         if self._has_changes:
             columns.append(self._change_column(e.main_comparison))
-        rows = (Row(self._head(name), [self._brief_line(name)]) for name in names)
+        rows = [Row(self._head(name), [self._brief_line(name)]) for name in names]
         label = f"More scores per {Vocabulary(e).label.one}"
-        return Table(label, [*columns, *self._taken_for_column], rows_within(rows, _MOST_BYTES))
+        return Table(label, [*columns, *self._taken_for_column](rows, _MOST_BYTES))
 
     @cached_property
     def _tested(self) -> Metric:

@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import Example
 from f1report.analysis.selection import ranked_models
-from f1report.render.blocks import Block, Cell, Column, Heading, Paragraph, Row, Table, rows_within
+from f1report.render.blocks import Block, Cell, Column, Heading, Paragraph, Row, Table
 from f1report.render.sections import cells
 from f1report.text import percent, quoted
-from f1report.wording.page.common import left_out
+from f1report.wording.page.common import COLUMN, left_out
 from f1report.wording.page.data import about_examples
 from f1report.wording.vocabulary import Vocabulary
 
 _MOST_MODELS = 4
-_MOST_BYTES = 100_000  # of all the tables
+_MOST_COLUMNS = 12  # of --show
 _LONGEST_CELL = 300
 
 
-def blocks(e: Evaluation) -> Iterator[Block]:
+def blocks(e: Evaluation, most_rows: int) -> Iterator[Block]:
     vocabulary = Vocabulary(e)
     lists = {}
     for model in ranked_models(e, _MOST_MODELS):
@@ -30,22 +30,25 @@ def blocks(e: Evaluation) -> Iterator[Block]:
         return
     yield Paragraph(about_examples(e))
     for title, examples in lists.items():
-        table = _table(title, examples, _MOST_BYTES // len(lists))
+        table = _table(title, examples[: most_rows // len(lists)])
         yield Heading(title)
         yield table
         yield from cells.notes(left_out(len(table.rows), len(examples), vocabulary.row))
+    shown = next(iter(lists.values()))[0].shown
+    yield from cells.notes(left_out(_MOST_COLUMNS, len(shown), COLUMN))
 
 
-def _table(title: str, examples: Sequence[Example], most_bytes: int) -> Table:
+def _table(title: str, examples: Sequence[Example]) -> Table:
     has_confidence = not all(math.isnan(example.confidence) for example in examples)
-    titles = ["Predicted", *(["Confidence"] if has_confidence else []), *map(quoted, examples[0].shown)]
+    shown = list(examples[0].shown)[:_MOST_COLUMNS]
+    titles = ["Predicted", *(["Confidence"] if has_confidence else []), *map(quoted, shown)]
 
     def row(example: Example) -> Row:
         line = [Cell(quoted(example.predicted, _LONGEST_CELL))]
         if has_confidence:
             line.append(Cell(percent(example.confidence)))
-        line += [Cell(quoted(cell, _LONGEST_CELL)) for cell in example.shown.values()]
+        line += [Cell(quoted(example.shown[column], _LONGEST_CELL)) for column in shown]
         return Row(Cell(quoted(example.actual, _LONGEST_CELL)), [line])
 
     columns = [Column("Actually"), *(Column(title, kind="prose") for title in titles)]
-    return Table(title, columns, rows_within(map(row, examples), most_bytes))
+    return Table(title, columns(map(row, examples), most_bytes))

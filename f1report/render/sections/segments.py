@@ -5,20 +5,18 @@ from collections.abc import Iterator, Sequence
 from f1report.analysis.comparison import Place
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.selection import ordered_columns, select_segments, shown_comparison
-from f1report.render.blocks import Block, Cell, Column, Fold, Heading, Paragraph, Row, Table, rows_within
+from f1report.render.blocks import Block, Cell, Column, Fold, Heading, Paragraph, Row, Table
 from f1report.render.charts import ranges, series
 from f1report.render.sections import cells
 from f1report.text import quoted
 from f1report.wording.page import segments as words
-from f1report.wording.page.common import SEGMENT, left_out, more, short_names
-from f1report.wording.vocabulary import Noun
+from f1report.wording.page.common import COLUMN, SEGMENT, left_out, more, short_names
 
 _MOST_COLUMNS = 20
 _MOST_CHARTS = 5
-_MOST_BYTES = 170_000  # of the folded rows of all columns
 
 
-def blocks(e: Evaluation) -> Iterator[Block]:
+def blocks(e: Evaluation, most_folded: int) -> Iterator[Block]:
     columns = ordered_columns(e)[:_MOST_COLUMNS]
     if not columns:
         return
@@ -31,11 +29,11 @@ def blocks(e: Evaluation) -> Iterator[Block]:
             yield series.periods(e, column) if is_time else ranges.segments(e, column, selection.in_view)
         label = f"Segments by {quoted(column)}"
         yield Table(label, _columns(e), list(_rows(e, column, selection.in_view)))
-        rest = rows_within(_rows(e, column, selection.rest), _MOST_BYTES // len(columns))
+        rest = list(_rows(e, column, selection.rest[: most_folded // len(columns)]))
         if rest:
             yield Fold(more(len(rest), SEGMENT), [Table(label, _columns(e), rest)])
         yield from cells.notes(left_out(len(selection.in_view) + len(rest), len(selection.names), SEGMENT))
-    yield from cells.notes(left_out(len(columns), len(e.focus.segments), Noun("column", "columns")))
+    yield from cells.notes(left_out(len(columns), len(e.focus.segments), COLUMN))
 
 
 def _columns(e: Evaluation) -> list[Column]:

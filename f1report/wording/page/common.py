@@ -8,6 +8,7 @@ from f1report.metrics.definition import Metric
 from f1report.text import quoted, shortened
 from f1report.wording.vocabulary import Noun, Vocabulary
 
+COLUMN = Noun("column", "columns")
 MODEL = Noun("model", "models")
 SEGMENT = Noun("segment", "segments")
 NEEDIEST = "those that most need a look"
