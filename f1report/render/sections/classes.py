@@ -90,7 +90,7 @@ class _Tables:
             columns.append(self._change_column(e.main_comparison))
         rows = [Row(self._head(name), [self._brief_line(name)]) for name in names]
         label = f"More scores per {Vocabulary(e).label.one}"
-        return Table(label, [*columns, *self._taken_for_column](rows, _MOST_BYTES))
+        return Table(label, [*columns, *self._taken_for_column], rows)
 
     @cached_property
     def _tested(self) -> Metric:

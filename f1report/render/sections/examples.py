@@ -51,4 +51,4 @@ def _table(title: str, examples: Sequence[Example]) -> Table:
         return Row(Cell(quoted(example.actual, _LONGEST_CELL)), [line])
 
     columns = [Column("Actually"), *(Column(title, kind="prose") for title in titles)]
-    return Table(title, columns(map(row, examples), most_bytes))
+    return Table(title, columns, list(map(row, examples)))
