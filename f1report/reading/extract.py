@@ -13,9 +13,11 @@ Extractor = Callable[[str], str | None]
 
 # Scripts without spaces have no whole words, so each of their characters stands alone.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-# A number keeps its decimals, so that 4.5 holds neither 4 nor 5, and a word its apostrophe, so that I'd holds no D.
 _LETTERS = rf"[^\W_{_UNSPACED}]+"
-_WORD = re.compile(rf"\d+(?:\.\d+)+|{_LETTERS}(?:['’]{_LETTERS})*|(?<!\w)-(?=\d)|[^\s_*`-]")
+# These stay part of a word, so that -1 holds no 1, 4.5 no 4, I'd no D, and card_lost no card.
+_MINUS = r"(?<!\w)-(?=\d)"
+_JOINT = r"['’_]|(?<=\d)\.(?=\d)"
+_WORD = re.compile(rf"(?:{_MINUS})?{_LETTERS}(?:(?:{_JOINT}){_LETTERS})*|[^\s_*`-]")
 _MANY = 0.1  # of the rows
 _JSON_STARTS = 20  # opening braces tried in one answer, which keeps the time linear
 
@@ -49,7 +51,7 @@ def refuse_wordy_answers(source: str, strays: Mapping[str, float], rows: float, 
 
 
 def _words(text: str) -> list[str]:
-    """Words and signs, without the spaces, dashes, underscores and Markdown between them."""
+    """Words and signs, without the spaces, dashes and Markdown between them."""
     return _WORD.findall(unicodedata.normalize("NFKC", text))
 
 
@@ -61,7 +63,10 @@ class _Names:
     """Class names by their words. Looking words up costs the same for two classes as for thousands."""
 
     def __init__(self, classes: Iterable[str]) -> None:
-        self._as_written = {tuple(words): name for name in classes if (words := _words(name))}
+        names = list(classes)
+        spellings = {name.replace("_", " "): name for name in names} | {name: name for name in names}
+        self._as_written = {tuple(_words(spelling)): name for spelling, name in spellings.items()}
+        self._as_written.pop((), None)
         self._in_any_case = {_folded(words): name for words, name in self._as_written.items()}
         self._lengths: dict[str, list[int]] = {}
         for folded in sorted(self._in_any_case, key=len, reverse=True):

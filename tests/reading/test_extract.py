@@ -13,6 +13,8 @@ from f1report.reading.extract import extractor, refuse_wordy_answers
         ("toxic,not toxic", "Is it toxic? It is not\ntoxic.", "toxic", "not toxic"),
         ("card,card lost", "Card lost, so no card", "card lost", "card"),
         ("card_lost,other", "I would say card lost.", "card_lost", "card_lost"),
+        ("card,card_lost", "Not card_stolen but CARD_LOST", "card_lost", "card_lost"),
+        ("0,1", "-1", None, None),
         ("C,C++", "C++ rather than C", "C++", "C"),
         ("A,B,C,D", "I'd take a guess: (B), a fair one", "B", "B"),
         ("A,B", "the answer is b", "B", "B"),
