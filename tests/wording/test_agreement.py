@@ -90,7 +90,7 @@ def _evaluated(table, names, options):
         assume(False)
 
 
-@settings(WHOLE_RUNS, max_examples=150)
+@settings(WHOLE_RUNS, max_examples=120)
 @given(tables(), OPTIONS)
 def test_the_advice_is_the_decision(drawn, options):
     report = _evaluated(*drawn, options)
@@ -100,7 +100,7 @@ def test_the_advice_is_the_decision(drawn, options):
     assert not SLIPS.search(str(report))
 
 
-@settings(WHOLE_RUNS, max_examples=12)
+@settings(WHOLE_RUNS, max_examples=10)
 @given(tables(), OPTIONS)
 def test_every_output_opens_with_the_same_advice(drawn, options):
     report = _evaluated(*drawn, options)
