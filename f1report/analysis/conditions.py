@@ -33,6 +33,7 @@ class Conditions:
     members: Floats  # 1 or 0, with a row for each condition and a column for each bin
     texts: tuple[str, ...]
     shares: Floats  # of the column's allowance for false alarms; plainer conditions get more
+    numeric: bool = False
 
     def rows(self, condition: int) -> Flags:
         return np.asarray(self.members[condition] > 0)[self.bins]
@@ -144,7 +145,8 @@ def _ranges(name: str, codes: Ints, values: Floats, sizes: Floats) -> Conditions
         members.append(np.arange(gap_bin + 1) == gap_bin)
         texts.append(_EMPTY)
         shares.append(1)
-    return Conditions(name, bins[codes], np.array(members, float), tuple(texts), np.array(shares) / (sum(shares) or 1))
+    allowance = np.array(shares) / (sum(shares) or 1)
+    return Conditions(name, bins[codes], np.array(members, float), tuple(texts), allowance, numeric=True)
 
 
 def _cuts(values: Floats, sizes: Floats) -> Floats:

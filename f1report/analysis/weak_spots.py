@@ -39,6 +39,7 @@ class WeakSpot:
     other_rate: float  # the model's on all other rows, or the baseline's on these
     difference: Estimate  # error_rate - other_rate, with a range that allows for the whole search
     is_cost: bool = False
+    ranges: frozenset[str] = frozenset()  # the columns of numbers, whose conditions hold none of the user's text
 
 
 class _Candidate(NamedTuple):
@@ -288,6 +289,7 @@ def _measured(losses: _Losses, candidate: _Candidate) -> _Found | None:
         error_rate=_settled(own),
         other_rate=_settled(other),
         difference=Estimate(*map(_settled, (gap, gap - margin, min(gap + margin, losses.model.max())))),
+        ranges=frozenset(column.column for column, _ in candidate.parts if column.numeric),
     )
     return _Found(spot, rows, candidate.evidence)
 

@@ -49,6 +49,7 @@ def test_a_pair_is_found_once_with_its_own_figures():
     assert (spot.rows, spot.error_rate, spot.other_rate) == pytest.approx(
         (PAIR.sum(), wrong(run)[PAIR].mean(), wrong(run)[~PAIR].mean())
     )
+    assert spot.ranges == {"amount"}
     assert 0 < spot.difference.low < 0.3 < spot.difference.high
 
 
