@@ -43,7 +43,8 @@ def select_rows(loaded: Loaded, options: Options) -> Loaded:
     if roles.count:
         data &= ~margin_rows(loaded, roles.count, data)
     if roles.labels and not options.keep_rows and not options.multilabel:
-        data[_last_total(Judge(loaded, data & ~blank))] = False
+        if loaded.totals:
+            data[_last_total(Judge(loaded, data & ~blank))] = False
         if loaded.first_row and roles.truth:
             refuse_doubtful_rows(Judge(loaded, data & ~blank), blank, headers)
     notes = list(loaded.notes)
@@ -64,12 +65,14 @@ def select_rows(loaded: Loaded, options: Options) -> Loaded:
 def _blank_rows(loaded: Loaded) -> Flags:
     """The rows with no label, score or id."""
     roles = loaded.roles
+    if any(loaded.labels[column].codes.min() for column in roles.labels):
+        return np.zeros(loaded.size, bool)
     blank = np.ones(loaded.size, bool)
     for column in roles.labels:
         blank &= loaded.labels[column].codes == 0
-    for column in roles.numbers if blank.any() else ():
+    for column in roles.numbers:
         blank &= np.isnan(loaded.numbers[column]).all(axis=0)
-    for column in roles.id if blank.any() else ():
+    for column in roles.id:
         blank &= loaded.keys[column] == ids.EMPTY
     return blank
 

@@ -78,6 +78,14 @@ def test_a_sentence_may_open_with_a_type_that_the_truth_lacks():
     assert predictions(conll("a.txt", [*TRUE, ["O"]], [*TRUE, ["B-ORG"]])).task.classes == ("LOC", "ORG", "PER")
 
 
+def test_a_tagger_that_finds_nothing():
+    nothing = [["O"] * len(tags) for tags in TRUE]
+    beside = predictions(conll("a.txt", TRUE, nothing))
+    apart = predictions(conll("a.txt", nothing), truth_file=conll("t.txt", TRUE))
+    for found in (beside, apart):
+        assert (found.task.classes, entities(found.task, found.models[0].y_pred)) == (("LOC", "PER"), set())
+
+
 def test_tags_that_cannot_be_read():
     assert "--group" in refusal(TOKENS.drop(columns="sentence_id"))
     assert "row 2: the truth has 2 tags, and the prediction 1" in refusal(frame(TRUE, [PRED[0], ["O"], *PRED[2:]]))

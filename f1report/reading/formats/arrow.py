@@ -59,7 +59,8 @@ def _preview(file: File, schema: Any, first: Any, read: Callable[[list[int]], It
         for batch in read(positions):
             batch.validate(full=True)
             cells = flattened(dict(zip((names[position] for position in positions), batch.columns, strict=True)))
-            yield chosen(_range_index(schema, done, len(batch)) | cells, columns)
+            index = {} if cells.keys() >= set(columns) else _range_index(schema, done, len(batch))
+            yield chosen(index | cells, columns)
             done += len(batch)
 
     head = {name: cells for head in heads for name, cells in head.items()}

@@ -3,7 +3,8 @@
 import re
 import statistics
 from collections.abc import Iterable
-from itertools import islice
+from itertools import dropwhile, islice, pairwise
+from operator import not_
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -86,10 +87,13 @@ def _has_role_word(cell: str) -> bool:
 
 
 def is_conll(grid: Iterable[list[str]]) -> bool:
-    """Whether each line ends in a tag such as B-PER or O."""
-    last = (row[width(row) - 1].strip() for row in grid if width(row))
+    """Whether each line ends in a tag such as B-PER or O. Where all are O, blank lines must part sentences."""
+    last = dropwhile(not_, (row[width(row) - 1].strip() if width(row) else "" for row in grid))
     first = next(last, "")
-    return bool(re.match(r"O$|[BIESLU][-_]", first)) and are_tags([first, *last])
+    if not re.match(r"O$|[BIESLU][-_]", first):
+        return False
+    tags = [first, *last]
+    return are_tags(tags) or ({*tags} == {"O", ""} and ("", "O") in pairwise(tags))
 
 
 def find_header(grid: Grid, file: File, options: Options) -> Header:
@@ -104,7 +108,7 @@ def find_header(grid: Grid, file: File, options: Options) -> Header:
         if at is not None:
             return _header_at(grid, at)
     rows = [[cell.strip() for cell in row[:usual]] for row in grid[first:] if width(row)]
-    if options.header or (options.header is None and _is_header(rows, file, options)):
+    if options.header or (options.header is None and not is_conll(grid) and _is_header(rows, file, options)):
         return _header_at(grid, first)
     has_title = any(map(width, grid[:first]))  # otherwise a blank first line may be a missing answer
     columns = {str(at + 1): at for at in range(max(map(width, grid[first:])))}
@@ -133,8 +137,6 @@ def _is_header(rows: Grid, file: File, options: Options) -> bool:
     words = [cell for cell in first if cell and as_number(cell) is None]
     recurs = len({*words}) < len(words) or any(not {*words}.isdisjoint(row) for row in below)
     is_name = names.LABEL_WORD.fullmatch(first[-1])
-    if is_conll(rows):
-        return False
     if not recurs and (is_name or _stands_out(first, columns)):
         return True
     # Only beside a truth file can a file do without names: as a label, an id and a label, ranked labels, or scores.

@@ -56,10 +56,11 @@ def read_text(file: File, options: Options) -> Preview:
 
 def _separator(lines: list[str], options: Options) -> tuple[str, str | None]:
     """The separator, and the style of quotes if that is settled. Known names decide, or else even rows."""
+    is_conll = headers.is_conll(line.rsplit(maxsplit=1) for line in lines)
     lines = [line for line in lines if line.strip()]
     if not lines:
         return NO_SEPARATOR, None
-    if headers.is_conll(line.rsplit(maxsplit=1) for line in lines):
+    if is_conll:
         return "\t" if all("\t" in line for line in lines) else " ", "none"
     text = "".join(f"{line}\n" for line in lines[:100])
     grids = {mark: _grid(text, mark, options) for mark in _SEPARATORS if mark in text}

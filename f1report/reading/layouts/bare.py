@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from f1report.options import Options
 from f1report.reading.cells import ITEM, as_text
 from f1report.reading.entities import are_tags
+from f1report.reading.formats.header import is_conll
 from f1report.reading.names import SENTENCE_NUMBER
 from f1report.reading.preview import HEAD_ROWS, Batch, Preview, row_count
 from f1report.reading.spelling import as_number, has_digit, is_fraction
@@ -20,7 +21,7 @@ _MEANINGS = {"id": "an id", "label": "a label", "labels": "ranked labels", "scor
 
 def with_names(preview: Preview, options: Options, is_truth: bool) -> Preview:
     """The same table with a name for each column, unless an option names the columns by their numbers."""
-    if options.entities or are_tags(preview.sample(preview.columns[-1])):
+    if options.entities or is_conll([cell] for cell in preview.cells(preview.columns[-1])):
         return _conll(preview, options, is_truth)
     is_named = options.truth if is_truth else (options.pred or any(options.score))
     if is_named or options.id in preview.columns or not options.has_truth_file:
