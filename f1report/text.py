@@ -239,6 +239,17 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if float(value).is_integer() else f"{value:,.3f}".rstrip("0").rstrip(".")
 
 
+def exact_number(value: float) -> str:
+    """A number of the user's, in full. Four digits get no comma, as they are often a year."""
+    return f"{value:,.15g}" if abs(value) >= 10_000 else f"{value:.15g}"
+
+
+def range_name(low: float | None, high: float | None) -> str:
+    """`up to 20`, `over 20, up to 50` or `over 50`."""
+    ends = {"over": low, "up to": high}
+    return ", ".join(f"{word} {exact_number(end)}" for word, end in ends.items() if end is not None)
+
+
 def money(value: float, currency: str) -> str:
     """`$4,100`, `0.35 EUR`, or a bare amount without a currency. Small amounts keep three significant digits."""
     if math.isnan(value):

@@ -62,3 +62,24 @@ def test_a_metric_is_linked_only_where_asked():
     assert (
         text.restyle(sentence, str, str, lambda key, words: f"[{words}]({key})") == "[Macro F1](macro_f1) fell for a."
     )
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "name"), [(None, 0, "up to 0"), (0.5, 2019, "over 0.5, up to 2019"), (25000, None, "over 25,000")]
+)
+def test_a_range_is_named_by_the_ends_that_it_has(low, high, name):
+    assert text.range_name(low, high) == name
+
+
+@pytest.mark.parametrize(
+    ("value", "currency", "shown"),
+    [
+        (4100, "$", "$4,100"),
+        (8.5, "R$", "R$8.50"),
+        (0.00123, "EUR", "0.00123 EUR"),
+        (-3, "", "−3"),
+        (2, "@x", "2 '@x'"),
+    ],
+)
+def test_money_puts_a_sign_before_and_a_word_after(value, currency, shown):
+    assert text.plain(text.money(value, currency)) == shown

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
+import pandas as pd
+
 from f1report.analysis.comparison import Change, Comparison, Place
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.gates import RuleGate
-from f1report.analysis.overview import Catch, Distances, catch, distances
+from f1report.analysis.overview import Catch, Distances, catch, costliest_first, distances
 from f1report.analysis.results import (
     FEW_EXAMPLES,
     CalibrationBin,
@@ -203,17 +205,18 @@ class Miscalibrated(Finding):
 
 def findings(e: Evaluation) -> list[Finding]:
     """At most `MOST` findings, the worst first."""
-    alarming = [*_flawless(e), *_never_found(e), *_no_better_than_nothing(e)]
+    ranked = weakest_first(e.task, e.focus)
+    alarming = [*_flawless(e), *_never_found(ranked), *_no_better_than_nothing(e)]
     others = [
         *_sliding(e),
         *map(Spot, _own_spots(e)),
         *_far_misses(e),
-        *_weaknesses(e),
+        *_weaknesses(e, ranked),
         *_better_threshold(e),
         *_kinds_of_mistake(e),
         *_poor_yardstick(e),
         *_miscalibrated(e),
-        *_too_few(e),
+        *_too_few(e, ranked),
     ]
     falls = [*_falls(e), *map(Spot, _new_spots(e))]
     if e.focus_name != e.baseline:
@@ -254,8 +257,8 @@ def _flawless(e: Evaluation) -> Iterator[Finding]:
         yield Flawless()
 
 
-def _never_found(e: Evaluation) -> Iterator[Finding]:
-    classes = tuple(c for c in weakest_first(e.task, e.focus) if c.never_found)
+def _never_found(ranked: list[ClassResult]) -> Iterator[Finding]:
+    classes = tuple(c for c in ranked if c.never_found)
     if classes:
         yield NeverFound(classes)
 
@@ -319,10 +322,10 @@ def _sliding(e: Evaluation) -> Iterator[Finding]:
         yield Sliding(steepest, e.trend.classes[steepest], len(others))
 
 
-def _weaknesses(e: Evaluation) -> list[Finding]:
+def _weaknesses(e: Evaluation, ranked: list[ClassResult]) -> list[Finding]:
     """The weakest segment and the weakest class, with the lower score first."""
     segment = _weak_segment(e)
-    weakest = _weakest(e)
+    weakest = _weakest(e, ranked)
     found = [segment, *_costliest_confusion(e), weakest, _main_mistake(e)]
     if segment and weakest and e.segment_metric.percent and e.segment_metric.higher_is_better:
         segment_score = segment.result.metrics[e.segment_metric.key].value
@@ -346,8 +349,7 @@ def _weak_segment(e: Evaluation) -> WeakSegment | None:
     return WeakSegment(worst, lagging[worst], others=len(lagging) - 1)
 
 
-def _weakest(e: Evaluation) -> Weakest | None:
-    ranked = weakest_first(e.task, e.focus)
+def _weakest(e: Evaluation, ranked: list[ClassResult]) -> Weakest | None:
     if e.positive is not None or not ranked:
         return None
     weakest = ranked[0]
@@ -374,33 +376,21 @@ def _main_mistake(e: Evaluation) -> MainMistake | None:
     return MainMistake(e.positive, counts, counts.missed > counts.false_alarms, None)
 
 
-def _confusions(e: Evaluation) -> list[tuple[int, int, float]]:
-    """The advised model's mistakes as (actual, predicted, count), commonest first, if there are several classes."""
-    if e.task.name != "multiclass":
-        return []
-    mistaken = e.focus.mistaken
-    return list(
-        zip(mistaken["actual"].tolist(), mistaken["predicted"].tolist(), mistaken["count"].tolist(), strict=True)
-    )
-
-
-def _class_names(e: Evaluation, *codes: int) -> tuple[str, ...]:
-    return tuple(e.task.classes[code] for code in codes if code < e.task.invalid)
+def _confusion(e: Evaluation, ranked: pd.DataFrame, tied: bool, share_of_cost: float | None = None) -> Confusion:
+    """The finding for the first of these rows of a confusion table."""
+    actual = int(ranked["actual"].iloc[0])
+    predicted = int(ranked["predicted"].iloc[0])
+    names = tuple(e.task.classes[code] for code in (actual, predicted) if code < e.task.invalid)
+    return Confusion(actual, predicted, float(ranked["count"].iloc[0]), tied, names, share_of_cost)
 
 
 def _costliest_confusion(e: Evaluation) -> Iterator[Finding]:
-    costs = e.objective.costs
-    if costs is None:
+    if e.objective.costs is None or e.task.name != "multiclass":
         return
-    spent = {
-        (actual, predicted, count): count * costs.price(actual, predicted)
-        for actual, predicted, count in _confusions(e)
-    }
-    total = sum(spent.values())
+    mistakes = costliest_first(e.focus, e.objective.costs)
+    total = mistakes["cost"].sum()
     if total:
-        actual, predicted, count = max(spent, key=spent.__getitem__)
-        share = spent[actual, predicted, count] / total
-        yield Confusion(actual, predicted, count, False, _class_names(e, actual, predicted), share)
+        yield _confusion(e, mistakes, tied=False, share_of_cost=mistakes["cost"].iloc[0] / total)
 
 
 def _better_threshold(e: Evaluation) -> Iterator[Finding]:
@@ -422,12 +412,11 @@ def _kinds_of_mistake(e: Evaluation) -> Iterator[Finding]:
     """What goes wrong most, in the terms of the kind of task."""
     if e.focus.entity_mistakes is not None and any(e.focus.entity_mistakes):
         yield KindsOfMistake(e.focus.entity_mistakes)
-    confusions = _confusions(e)
-    if confusions and e.objective.costs is None:
-        actual, predicted, count = confusions[0]
-        tied = len(confusions) > 1 and confusions[1][2] == count
-        if count > 1:
-            yield Confusion(actual, predicted, count, tied, _class_names(e, actual, predicted))
+    if e.task.name == "multiclass" and e.objective.costs is None:
+        mistakes = e.focus.mistaken
+        counts = mistakes["count"].head(2).tolist()
+        if counts and counts[0] > 1:
+            yield _confusion(e, mistakes, tied=counts.count(counts[0]) > 1)
 
 
 def _miscalibrated(e: Evaluation) -> Iterator[Finding]:
@@ -435,11 +424,11 @@ def _miscalibrated(e: Evaluation) -> Iterator[Finding]:
         yield Miscalibrated()
 
 
-def _too_few(e: Evaluation) -> Iterator[Finding]:
-    few = tuple(c for c in e.focus.classes.values() if c.too_few and c.support + c.fp and c.name not in e.excluded)
+def _too_few(e: Evaluation, ranked: list[ClassResult]) -> Iterator[Finding]:
+    excluded = set(e.excluded)
+    few = tuple(c for c in e.focus.classes.values() if c.too_few and c.support + c.fp and c.name not in excluded)
     if not few:
         return
-    ranked = weakest_first(e.task, e.focus)
     judged = [c.metrics["f1"].value for c in ranked if not c.too_few]
     macro_f1_without = None
     if e.headline.key == "macro_f1" and 0 < len(judged) < len(ranked):

@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
+import pandas as pd
+
 from f1report.analysis.results import ClassResult, ModelResult
 from f1report.analysis.scoreboard import Scoreboard, weakest_first
+from f1report.metrics.costs import Costs
+from f1report.metrics.counts import Answers
 
 _LOPSIDED = 0.8
 _POOR_RECALL = 0.5
@@ -97,6 +101,13 @@ def larger_fall(old: ClassResult, new: ClassResult) -> str | None:
     """The key of whichever fell more, recall or precision, or None if neither fell."""
     falls = {key: old.metrics[key].value - new.metrics[key].value for key in ("recall", "precision")}
     return max((key for key in falls if falls[key] > 0), key=falls.__getitem__, default=None)
+
+
+def costliest_first(model: ModelResult, costs: Costs) -> pd.DataFrame:
+    """The model's mistakes with a column `cost`, for all rows of that kind together."""
+    mistakes = model.mistaken
+    prices = costs.of(Answers(mistakes["actual"].to_numpy(), mistakes["predicted"].to_numpy(), {}))
+    return mistakes.assign(cost=mistakes["count"] * prices).sort_values("cost", ascending=False, kind="stable")
 
 
 def distances(board: Scoreboard, model: ModelResult) -> Distances:

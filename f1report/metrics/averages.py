@@ -41,7 +41,7 @@ def _macro(metric: ClassMetric) -> LabelMetric:
         question=f"{metric.in_general}, averaged over the $classes?",
         formula=f"{{{top}}} / {{$classes}}",
         reading=f"The plain average of {metric.title} over {{$classes:class}} is {{value}}.",
-        misleads="A $class with a handful of $items moves it as much as the largest one.",
+        misleads="A tiny $class moves it as much as the largest.",
         undefined=_ANY_CLASS,
     )
 
@@ -59,9 +59,9 @@ def _weighted(metric: ClassMetric) -> LabelMetric:
         terms=lambda c: {top: summed(metric, c, sizes(c)), "$items to find": c.micro.support},
         applies=metric.applies,
         in_a_class=metric,
-        question=f"{metric.in_general}, with larger $classes counting for more?",
+        question=f"{metric.in_general}, with larger $classes counting more?",
         formula=f"{{{top}}} / {{$items to find}}",
-        reading=f"With each $class counted by how common it is, {metric.title} is {{value}}.",
+        reading=f"Weighted by $class size, {metric.title} is {{value}}.",
         misleads="A rare $class can fail completely and barely move it.",
         undefined=_ANY_CLASS,
     )
@@ -82,8 +82,8 @@ def _micro(metric: ClassMetric) -> LabelMetric:
         in_a_class=metric,
         question=f"{metric.in_general}, with all $classes pooled?",
         formula=metric.formula,
-        reading="Over all $classes together the model found {TP}, missed {FN} and raised {FP:false alarm}.",
-        misleads="The largest $classes decide it, and a rare one can fail unseen.",
+        reading="Over all $classes, it found {TP}, missed {FN} and raised {FP:false alarm}.",
+        misleads="Large $classes decide it, so a rare one can fail unseen.",
         undefined=metric.undefined,
     )
 

@@ -63,7 +63,7 @@ def grade_metrics(grades: int) -> tuple[LabelMetric, ...]:
         formula="({the same when shuffled} − {mean squared distance}) / {the same when shuffled}",
         reading="A grade two steps off counts four times as much as one a step off. That averages "
         "{mean squared distance}, against {the same when shuffled} for the same answers shuffled, so kappa is {value}.",
-        misleads="It rises with the spread of the true grades, so it does not carry from one test set to another.",
+        misleads="It rises with the spread of the true grades, so it does not carry between test sets.",
         undefined="the truth and the answers are all one grade",
     )
     mean_absolute_error = LabelMetric(

@@ -83,7 +83,7 @@ BALANCED_ACCURACY = LabelMetric(
     question="How often would the model be right if every $class were equally common?",
     formula="{sum of each $class’s recall} / {$classes}",
     reading="Averaged over {$classes:class}, it finds {value} of a $class’s $examples.",
-    misleads="In use, $classes are not equally common, so it hides how many alarms for a rare one are false.",
+    misleads="It hides how many alarms for a rare $class are false.",
 )
 
 MCC = LabelMetric(
@@ -99,7 +99,7 @@ MCC = LabelMetric(
     formula="({accuracy} − {chance}) / √({variety of truth} × {variety of answers})",
     reading="The Matthews correlation coefficient is {value}. Chance is the accuracy of the same answers shuffled, "
     "and variety is the chance that two $examples drawn at random differ.",
-    misleads="It is not a share of anything, and it does not say which kind of mistake is being made.",
+    misleads="It is no share of anything, and hides which kind of mistake is made.",
     undefined="the truth or the answers never vary",
 )
 
@@ -116,7 +116,7 @@ KAPPA = LabelMetric(
     formula="({accuracy} − {chance}) / (1 − {chance})",
     reading="Shuffled, the same answers would be right {chance:%} of the time. The model is right {accuracy:%} of the "
     "time, so Cohen’s kappa is {value}.",
-    misleads="It shifts with the mix of $classes, so it does not carry from one test set to another.",
+    misleads="It shifts with the mix of $classes, so it does not carry between test sets.",
     undefined="the truth and the answers are all one class",
 )
 

@@ -18,7 +18,7 @@ PRECISION = ClassMetric(
     in_general="When the model names a $class, how often is it right",
     formula="{TP} / ({TP} + {FP})",
     reading="It said {label} on {said:item} and was right on {TP}.",
-    misleads="A model that speaks up only when it is certain has high precision, however much it misses.",
+    misleads="A model that speaks up only when certain has high precision, however much it misses.",
     undefined="never predicted",
 )
 
@@ -30,7 +30,7 @@ RECALL = ClassMetric(
     in_general="What share of a $class does the model find",
     formula="{TP} / ({TP} + {FN})",
     reading="The test set has {support:label}, and the model found {TP}.",
-    misleads="A model that gives this answer every time has perfect recall, however many false alarms it raises.",
+    misleads="A model that always gives this answer has perfect recall, however many false alarms it raises.",
     undefined="none to find",
 )
 

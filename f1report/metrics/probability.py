@@ -130,9 +130,9 @@ ECE = ProbabilityMetric(
     compute=_ece,
     from_confidence=True,
     higher_is_better=False,
-    question="When the model says it is 90% sure, is it right 90% of the time?",
+    question="When the model is 90% sure, is it right 90% of the time?",
     formula="{sum of each bin’s gap × its size} / {probabilities}",
-    reading="In ten bins of stated probability, the gap between what it said and what happened averages {value}. "
+    reading="In ten bins of stated probability, the gap from what happened averages {value}. "
     "This is the expected calibration error, or ECE.",
     misleads="A model can be well calibrated and useless, and a small test set shows a gap by chance alone.",
 )

@@ -8,8 +8,11 @@ from f1report.wording.vocabulary import Vocabulary
 
 
 def conditions(spot: WeakSpot) -> str:
-    """`*channel* is *phone* and *amount* is *over 500*`."""
-    return " and ".join(f"{quoted(column)} is {quoted(value)}" for column, value in spot.conditions.items())
+    """`*channel* is *phone* and *amount* is over 500`."""
+    return " and ".join(
+        f"{quoted(column)} is {value if column in spot.ranges else quoted(value)}"
+        for column, value in spot.conditions.items()
+    )
 
 
 def spot_sentence(e: Evaluation, spot: WeakSpot) -> str:
