@@ -20,8 +20,6 @@ _NAME = re.compile("\x02([^\x02\x03]*)\x03")
 _TERM = re.compile("\x04([^\x04\x05]*)\x05([^\x04\x06]*)\x06")
 # Controls, line separators, direction overrides and code points that XML, PDF or UTF-8 cannot hold.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
-_CURRENCY_SIGN = re.compile("[A-Z]{0,3}.")
-_CURRENCY_WORD = re.compile("[A-Za-z]{1,20}")
 UNDEFINED = "undefined"
 _LONGEST = 100
 
@@ -261,12 +259,18 @@ def money(value: float, currency: str) -> str:
         whole, _, decimals = f"{size:.{places}f}".partition(".")
         amount = f"{whole}.{decimals.rstrip('0').ljust(2, '0')}"
     sign = "−" if value < 0 else ""
-    currency = currency.strip()
+    currency = _currency(currency)
     if not currency:
         return f"{sign}{amount}"
-    if unicodedata.category(currency[-1]) == "Sc" and _CURRENCY_SIGN.fullmatch(currency):
+    if unicodedata.category(currency[-1]) == "Sc":
         return f"{sign}{currency}{amount}"
-    return f"{sign}{amount} {currency if _CURRENCY_WORD.fullmatch(currency) else quoted(currency, 20)}"
+    return f"{sign}{amount} {currency}"
+
+
+def _currency(given: str) -> str:
+    """Only the letters, currency signs and dots, which are safe without marks in charts and in every output."""
+    kept = (c for c in given[:20] if c in ". " or unicodedata.category(c) in ("Sc", "Mn", "Mc") or c.isalpha())
+    return "".join(kept).strip()
 
 
 def p_value(value: float) -> str:

@@ -78,8 +78,8 @@ def test_a_range_is_named_by_the_ends_that_it_has(low, high, name):
         (8.5, "R$", "R$8.50"),
         (0.00123, "EUR", "0.00123 EUR"),
         (-3, "", "−3"),
-        (2, "@x", "2 '@x'"),
+        (2, "@zł|", "2 zł"),
     ],
 )
 def test_money_puts_a_sign_before_and_a_word_after(value, currency, shown):
-    assert text.plain(text.money(value, currency)) == shown
+    assert text.money(value, currency) == shown

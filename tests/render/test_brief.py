@@ -76,3 +76,8 @@ def test_without_a_font_for_a_label_the_run_says_so(monkeypatch, tmp_path):
     with pytest.raises(f1report.InputError, match="needs a font for '猫'"):
         f1report.evaluate(counted(("猫", "猫", 9), ("猫", "b", 3), ("b", "b", 9)), output="chinese.pdf")
     assert not (tmp_path / "chinese.pdf").exists()
+
+
+def test_a_currency_and_a_unit_in_any_script_reach_the_words_and_the_chart():
+    first, _ = brief(TICKETS, cost="refunds->billing=20", currency="zł", unit="заявка/заявки")
+    assert "zł more per 1,000 заявки" in " ".join(first.split())
