@@ -60,6 +60,7 @@ WEIGHT = _names(
 )
 WEAK_WEIGHT = _names("weight weights")
 
+CODE = re.compile(r"(?i:(\b|_)(id|code|zip|no|number|fold))$|[a-z]I[dD]$")  # digits that are no quantity
 TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|gesamt|summe)( rows| count)?:?")
 _COUNTED = "rows?|records?|cases?|examples?|samples?|items?|obs"
 WEAK_COUNT = re.compile(

@@ -21,7 +21,7 @@ from f1report.reading.encode import Encoded
 from f1report.reading.fingerprint import fingerprint
 from f1report.reading.join import comparable_ids, positions
 from f1report.reading.names import id_rank
-from f1report.reading.segments import by_name, segmentations
+from f1report.reading.segments import by_name, in_periods, segmentations
 from f1report.reading.tables import ModelTable
 from f1report.tasks import Task
 from f1report.text import listing, plural, quoted
@@ -188,7 +188,9 @@ def _features(tables: Sequence[ModelTable]) -> pd.DataFrame:
     for name in dict.fromkeys(name for table in tables for name in table.features):
         first, *others = (table.features[name] for table in tables if name in table.features)
         if all(_are_equal(first, other) for other in others):
-            found[name] = first if isinstance(first, pd.Categorical) else np.where(np.isinf(first), np.nan, first)
+            is_text = isinstance(first, pd.Categorical)
+            found[name] = in_periods(first) if is_text else np.where(np.isinf(first), np.nan, first)
+    found = {name: cells for name, cells in found.items() if cells is not None}
     return pd.DataFrame(found, index=pd.RangeIndex(tables[0].size))
 
 

@@ -13,15 +13,14 @@ from f1report import limits
 from f1report.array_types import Floats
 from f1report.errors import InputError
 from f1report.predictions import Segmentation
-from f1report.reading.cells import Coded, Labels, joined_labels, looked_up, numbers, smallest, texts_of
-from f1report.reading.spelling import canonical, natural_order
+from f1report.reading.cells import Coded, Labels, joined_labels, labels_from, looked_up, numbers, smallest, texts_of
+from f1report.reading.names import CODE
+from f1report.reading.spelling import DATE, canonical, natural_order
 from f1report.text import quoted
 
 MANY = 20  # values
 _BINS = 5
 _EMPTY = "(empty)"
-_CODES = re.compile(r"(?i:(\b|_)(id|code|zip|no|number|fold))$|[a-z]I[dD]$")
-_DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([ T].*)?")
 
 
 def segmentations(column: str, cells: Sequence[Labels], counts: Sequence[Floats | None]) -> list[Segmentation]:
@@ -58,11 +57,23 @@ def by_name(texts: list[str]) -> Segmentation:
     return Segmentation(codes, tuple(values))
 
 
+def in_periods(cells: Labels) -> Labels | None:
+    """A column of many dates as periods of time, or None if they cannot be read. Any other column stays as it is."""
+    texts = texts_of(cells)[1:]
+    if len(texts) <= MANY or not DATE.fullmatch(texts[0]):
+        return cells
+    try:
+        periods = _date_bins("", texts)
+    except InputError:
+        return None
+    return labels_from(cells.codes, ["", *(periods.values[code] for code in periods.codes)]) if periods else None
+
+
 def _number_bins(column: str, texts: list[str], sizes: Floats) -> Segmentation | None:
     """Fifths of the examples. Codes that happen to be digits are not quantities."""
     cells = pa.array(texts)
     values = numbers(cells)
-    if _CODES.search(column) or np.isinf(values).any() or pc.any(pc.match_substring_regex(cells, r"^0\d")).as_py():
+    if CODE.search(column) or np.isinf(values).any() or pc.any(pc.match_substring_regex(cells, r"^0\d")).as_py():
         return None
     known = ~np.isnan(values)
     cuts = np.quantile(values[known], np.arange(1, _BINS) / _BINS, weights=sizes[known], method="inverted_cdf")
@@ -82,7 +93,7 @@ def _rounded(value: float, within: float) -> float:
 
 def _date_bins(column: str, texts: list[str]) -> Segmentation | None:
     """Days, months, quarters or years: the shortest that gives few enough."""
-    found = list(map(_DATE.fullmatch, texts))
+    found = list(map(DATE.fullmatch, texts))
     if not all(found):
         return None
     day, written = pd.factorize(np.array([date[1] for date in found if date], object))

@@ -18,6 +18,7 @@ _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNOREC
 _WHOLE = re.compile(
     r"(-?(?:0|[1-9]\d*))(?:\.0*|,00?)|LABEL_(\d+)|tensor\((-?\d+)\.?(?:, .*)?\)|(-?\d\.\d+e\+\d\d)", re.ASCII
 )
+DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([ T].*)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3}){0,9}")
 _WRAPPERS = "\"'`‘’“”„«»*_"
 _BOOLEANS = {"true": Decimal(1), "false": Decimal(0)}

@@ -75,6 +75,15 @@ def test_features_are_the_columns_with_no_role():
     assert rows(answers, truth_file=truth).features is None
 
 
+def test_flags_codes_and_dates_are_features_with_names():
+    days = pd.date_range("2026-01-01", periods=90)
+    table = frame(
+        "ab" * 45, "a" * 90, vip=[True, False] * 45, zip=[97122, 10001] * 45, shop=["01", "02"] * 45, day=days
+    )
+    features = rows(table, weak_spots=True).features
+    assert features.iloc[-1].tolist() == ["False", "10001", "02", "2026-03"]
+
+
 def test_segments_know_their_scale_and_refuse_free_text():
     days = pd.date_range("2026-01-01", periods=90)
     table = frame(

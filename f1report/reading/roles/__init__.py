@@ -1,5 +1,6 @@
 """Which column plays which role. An option or a name decides, and the first rows confirm it or stop the run."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +19,7 @@ from f1report.reading.roles.keys import id_columns, is_real_id, witnesses
 from f1report.reading.roles.predictions import Search
 from f1report.reading.roles.truth import Truth, beside_predictions, in_truth_file, named_truth, refuse_other_content
 from f1report.reading.roles.types import Roles, Twin
-from f1report.reading.spelling import Matcher
+from f1report.reading.spelling import DATE, Matcher
 from f1report.text import quoted
 
 _NONE: Sequence[Column | None] = (None,)
@@ -161,8 +162,9 @@ def _features(columns: list[Column]) -> dict[str, bool]:
     """Those of the columns that are neither ids nor free text, each with whether it holds quantities."""
     found = {}
     for column in columns[: limits.FEATURES]:
-        is_quantity = column.holds_numbers and not column.width and names.id_rank(column.name) is None
+        is_code = names.CODE.search(column.name) or any(re.match(r"0\d", cell) for cell in column.cells)
+        is_quantity = column.holds_numbers and not (column.width or column.holds_flags or is_code)
         is_text = len(column.labels) > max(20, len(column.cells) / 2) or any(len(cell) > 100 for cell in column.cells)
-        if is_quantity or not is_text:
+        if names.id_rank(column.name) in (None, 1) and (is_quantity or not is_text or DATE.fullmatch(column.cells[0])):
             found[column.name] = is_quantity
     return found
