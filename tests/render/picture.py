@@ -10,13 +10,14 @@ import f1report
 from tests.helpers import ROOT, TICKETS
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-    f1report.evaluate(TICKETS, by="channel", output=(report := Path(folder, "report.html")))
+    report = Path(folder, "report.html")
+    f1report.evaluate(TICKETS, by="channel", unit="ticket", output=report)
     browser = playwright.chromium.launch(
         executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
     )
-    page = browser.new_page(viewport={"width": 880, "height": 900}, device_scale_factor=1.5)
+    page = browser.new_page(viewport={"width": 880, "height": 1100}, device_scale_factor=1.5)
     page.goto(report.as_uri())
-    tiles = page.locator(".tiles").bounding_box()
+    marks = page.locator(".hundreds").bounding_box()
     page.screenshot(
-        path=ROOT / "docs/report.png", clip={"x": 0, "y": 20, "width": 880, "height": tiles["y"] + tiles["height"] - 8}
+        path=ROOT / "docs/report.png", clip={"x": 0, "y": 20, "width": 880, "height": marks["y"] + marks["height"] - 8}
     )

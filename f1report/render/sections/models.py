@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from f1report.analysis.comparison import Comparison, Place
+from f1report.analysis.comparison import Comparison
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import ModelResult
 from f1report.analysis.selection import ranked_models
@@ -40,25 +40,27 @@ def _table(e: Evaluation, models: Sequence[ModelResult]) -> Table:
         Column("Model"),
         cells.metric_column(e, e.headline),
         cells.change_column(e, e.headline),
-        Column("Verdict", kind="prose"),
+        Column(f"Verdict on {e.headline.title}", kind="prose"),
     ]
     columns += [cells.metric_column(e, metric) for metric in others]
     names = cells.model_cells(e)
     rows = []
     for model in models:
         comparison = e.comparison(model.name)
-        line = [cells.score(e.headline, model.metrics[e.headline.key]), *_against_baseline(comparison)]
+        line = [cells.score(e.headline, model.metrics[e.headline.key]), *_against_baseline(e, comparison)]
         line += [cells.score(metric, model.metrics.get(metric.key)) for metric in others]
         rows.append(Row(names[model.name]._replace(small=_remarks(e, model)), [line]))
     return Table("Models", columns, rows)
 
 
-def _against_baseline(comparison: Comparison | None) -> list[Cell]:
+def _against_baseline(e: Evaluation, comparison: Comparison | None) -> list[Cell]:
     if comparison is None:
         return [Cell(), Cell("baseline")]
     test = comparison.overall
     verdict = change_word(comparison)
-    tone = verdict if verdict == comparison.outcome(Place()) else ""
+    # A gain is not set in green for a model that was ruled out all the same.
+    is_marked = verdict == "worse" or (verdict == "better" and comparison.model not in e.decision.objections)
+    tone = verdict if is_marked else ""
     gap = Cell(change(test), change_span(test)) if test.estimate.defined and not comparison.mismatch else Cell("–")
     return [gap, Cell(verdict, words.test_result(comparison), tone)]
 

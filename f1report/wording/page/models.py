@@ -30,7 +30,7 @@ def switching(e: Evaluation, comparison: Comparison) -> str:
     if comparison.fixed is None or comparison.broken is None or comparison.identical:
         return ""
     words = Vocabulary(e)
-    fixed = words.row.count(comparison.fixed) if comparison.fixed else f"no {words.row.one}"
+    fixed = words.row.count(comparison.fixed) if comparison.fixed else "nothing"
     broken = f"{count(comparison.broken)} that {words.model(comparison.baseline)} got right"
     return (
         f"Switching from {words.model(comparison.baseline)} to {words.model(comparison.model)} would fix {fixed} "

@@ -5,13 +5,20 @@ from decimal import Decimal
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.objective import Target
-from f1report.analysis.results import FEW_EXAMPLES, CoveragePoint, ModelResult, OperatingPoint, ThresholdAdvice
+from f1report.analysis.results import (
+    FEW_EXAMPLES,
+    CoveragePoint,
+    Difference,
+    ModelResult,
+    OperatingPoint,
+    ThresholdAdvice,
+)
 from f1report.metrics.definition import Metric
 from f1report.text import capital, percent
 from f1report.wording.facts import automation
 from f1report.wording.figures import change, change_span, named, per_thousand
 from f1report.wording.findings import calibration_sentence
-from f1report.wording.page.common import Caption, about_metric, models_drawn, sentences
+from f1report.wording.page.common import Caption, models_drawn, sentences
 from f1report.wording.page.costs import unit
 from f1report.wording.vocabulary import Vocabulary
 
@@ -74,13 +81,19 @@ def best_cut(e: Evaluation, model: ModelResult, advice: ThresholdAdvice) -> str:
         conclusion = "so keep the present answers"
     else:
         conclusion = "which may be chance"
-    likely = f" ({change_span(advice.gain)})" if advice.gain.estimate.has_range else ""
-    per_row = f" {about_metric(e, metric)}" if metric.key == "cost" else ""
     return (
         f"On this test set, {who} has its best {named(metric)} at a cut of {cut(advice.best)}. A cut picked on the "
         f"test set flatters itself, so it was checked on {Vocabulary(e).row.many} that had no part in picking it. "
-        f"There the change is {change(advice.gain)}{metric.gap_unit}{per_row}{likely}, {conclusion}."
+        f"There {_gain(e, advice.gain)}, {conclusion}."
     )
+
+
+def _gain(e: Evaluation, gain: Difference) -> str:
+    if gain.metric.key == "cost":
+        effect = "saves" if gain.estimate.value < 0 else "adds"
+        return f"it {effect} {per_thousand(e, gain.estimate.value)} {unit(e)}"
+    likely = f" ({change_span(gain)})" if gain.estimate.has_range else ""
+    return f"the change is {change(gain)}{gain.metric.gap_unit}{likely}"
 
 
 def is_best(advice: ThresholdAdvice, point: OperatingPoint) -> bool:
