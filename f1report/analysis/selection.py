@@ -6,7 +6,6 @@ changed most, then what is weakest, for each model compared.
 
 import math
 from collections.abc import Iterable, Sequence
-from heapq import nlargest
 from itertools import chain, zip_longest
 from typing import NamedTuple, TypeVar
 
@@ -15,6 +14,7 @@ import pandas as pd
 from f1report.analysis.comparison import Comparison, Place
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.findings import findings, named_places
+from f1report.analysis.overview import costliest_first
 from f1report.analysis.results import CoveragePoint, Difference, ModelResult
 from f1report.analysis.scoreboard import weakest_first
 from f1report.analysis.trend import Trend
@@ -181,8 +181,7 @@ def mistaken_for(model: ModelResult, label: int, most: int) -> list[Confusion]:
 
 def costliest_confusions(model: ModelResult, costs: Costs, most: int) -> list[Confusion]:
     """The mistakes that cost most in all."""
-    every = _as_confusions(model.mistaken)
-    return nlargest(most, every, key=lambda one: one.times * costs.price(one.actual, one.predicted))
+    return _as_confusions(costliest_first(model, costs).head(most))
 
 
 def changed_confusions(e: Evaluation, most: int) -> list[ConfusionChange]:

@@ -29,10 +29,8 @@ _VERMILION = Color("vermilion", "#d55e00", "#f5853f")
 _GREEN = Color("green", "#009e73", "#2cc49b")
 _PINK = Color("pink", "#cc79a7", "#e29cc3")
 _AMBER = Color("amber", "#e69f00", "#f0c04a")
-PALETTE = (
-    *(PAPER, INK, MUTED, GRID, _GUIDE, _PRECISION, _RECALL),
-    *(_BASELINE, _ALSO_RAN, _BLUE, _VERMILION, _GREEN, _PINK, _AMBER),
-)
+_MODEL_COLORS = (_BASELINE, _ALSO_RAN, _BLUE, _VERMILION, _GREEN, _PINK, _AMBER)
+PALETTE = (PAPER, INK, MUTED, GRID, _GUIDE, _PRECISION, _RECALL, *_MODEL_COLORS)
 
 SOLID = (1, 0)
 DASHED = (6, 4)

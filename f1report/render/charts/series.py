@@ -65,9 +65,7 @@ def _over_time(labels: Sequence[str], tracks: Sequence[_Track], metric: Metric, 
     """Lines over steps of time, with an upright line before each of `breaks`."""
     lines = [Line([(step, one.value) for step, one in enumerate(track.estimates)], track.style) for track in tracks]
     dots = []
-    for track in tracks:
-        if len(labels) > _MOST_DOTS:
-            break
+    for track in tracks if len(labels) <= _MOST_DOTS else ():
         for step, one in enumerate(track.estimates):
             ends = (one.low, one.high) if track.ranges and one.has_range else None
             if one.defined:

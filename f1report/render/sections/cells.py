@@ -47,17 +47,17 @@ def model_cells(e: Evaluation, most: int = 60) -> dict[str, Cell]:
     return {name: Cell(short, marker=styles[name]) for name, short in short_names(e.by_name, most).items()}
 
 
-def anchors(names: Sequence[str], prefix: str) -> dict[str, str]:
+def _anchors(names: Sequence[str], prefix: str) -> dict[str, str]:
     """An anchor for each name. They are numbered, since a name is a user's text."""
     return {name: f"{prefix}-{number}" for number, name in enumerate(names)}
 
 
 def class_anchors(e: Evaluation) -> dict[str, str]:
-    return anchors(e.task.classes, "class")
+    return _anchors(e.task.classes, "class")
 
 
 def segment_anchors(e: Evaluation, column: str) -> dict[str, str]:
-    return anchors(list(e.focus.segments[column]), f"segment-{list(e.focus.segments).index(column)}")
+    return _anchors(list(e.focus.segments[column]), f"segment-{list(e.focus.segments).index(column)}")
 
 
 def evidence_anchors(e: Evaluation, section: str, places: Sequence[Place]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from f1report.render.sections import cells
 from f1report.text import percent, quoted
 from f1report.wording.page.common import COLUMN, left_out
 from f1report.wording.page.data import about_examples
+from f1report.wording.page.runs import typical_run
 from f1report.wording.vocabulary import Vocabulary
 
 _MOST_MODELS = 4
@@ -29,6 +30,7 @@ def blocks(e: Evaluation, most_rows: int) -> Iterator[Block]:
     if not lists:
         return
     yield Paragraph(about_examples(e))
+    yield from cells.notes(typical_run(e))
     for title, examples in lists.items():
         table = _table(title, examples[: most_rows // len(lists)])
         yield Heading(title)

@@ -1,6 +1,5 @@
 """What the metrics mean: F1 step by step, and then every other metric that the report shows."""
 
-import math
 from collections.abc import Iterator
 
 from f1report.analysis.evaluation import Evaluation
@@ -65,7 +64,8 @@ def blocks(e: Evaluation) -> Iterator[Block]:
 
     yield Heading("When F1 is the wrong yardstick")
     yield Bullets(words.limits_of_f1(e, c))
-    if lifts := words.what_would_raise_f1(e, c):
+    lifts = words.what_would_raise_f1(e, c)
+    if lifts:
         yield Paragraph(lifts, lead="What would raise it:")
 
     yield from _ranges(e)
@@ -75,10 +75,10 @@ def blocks(e: Evaluation) -> Iterator[Block]:
 
 def _tricks(e: Evaluation, c: ClassResult) -> Iterator[Block]:
     tricks = words.tricks(e, c)
-    rows = [
-        Row(Cell(what), [[Cell(percent(value)) for value in (one.precision, one.recall, one.plain_mean, one.f1)]])
-        for what, one in tricks.items()
-    ]
+    rows = []
+    for what, one in tricks.items():
+        scores = (one.precision, one.recall, one.plain_mean, one.f1)
+        rows.append(Row(Cell(what), [[Cell(percent(score)) for score in scores]]))
     if rows:
         columns = [Column(title) for title in ("A model that…", "Precision", "Recall", "Plain mean", "F1")]
         yield Table("Three models", columns, [*rows[:-1], rows[-1]._replace(picked=True)])
@@ -107,7 +107,7 @@ def _folded(one: Explanation) -> MetricFold:
 
 
 def _span(metric: Metric, estimate: Estimate) -> str:
-    if math.isnan(estimate.value):
+    if not estimate.defined:
         return ""
     return span(metric, estimate) if estimate.has_range else "no range"
 

@@ -62,7 +62,7 @@ def _against_baseline(e: Evaluation, comparison: Comparison | None) -> list[Cell
     is_marked = verdict == "worse" or (verdict == "better" and comparison.model not in e.decision.objections)
     tone = verdict if is_marked else ""
     gap = Cell(change(test), change_span(test)) if test.estimate.defined and not comparison.mismatch else Cell("–")
-    return [gap, Cell(verdict, words.test_result(comparison), tone)]
+    return [gap, Cell(verdict, words.significance(comparison), tone)]
 
 
 def _remarks(e: Evaluation, model: ModelResult) -> str:

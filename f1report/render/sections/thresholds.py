@@ -24,9 +24,9 @@ _COUNT_COLUMNS = (Column("Found", kind="spare"), Column("Missed"), Column("False
 
 def blocks(e: Evaluation) -> Iterator[Block]:
     found = [*_cuts(e), *_automation(e), *_curves(e)]
-    yield from found
     if found:
         yield from cells.notes(typical_run(e))
+        yield from found
 
 
 def _cuts(e: Evaluation) -> Iterator[Block]:

@@ -11,6 +11,8 @@ from f1report.text import percent
 from f1report.wording.page.common import NEEDIEST, Caption, about_metric, drawn_of, models_drawn, sentences, subject
 from f1report.wording.vocabulary import Vocabulary
 
+_HOW_TO_READ_THE_PLANE = "Left means misses, and low means false alarms. F1 is the same along a grey curve."
+
 
 def about_the_table(e: Evaluation) -> str:
     words = Vocabulary(e)
@@ -102,6 +104,3 @@ def plane_of_models(e: Evaluation, c: ClassResult, drawn: int) -> Caption:
     return Caption(
         f"{words.model(e.focus_name)} {relation}", sentences(dots, _HOW_TO_READ_THE_PLANE, models_drawn(e, drawn))
     )
-
-
-_HOW_TO_READ_THE_PLANE = "Left means misses, and low means false alarms. F1 is the same along a grey curve."

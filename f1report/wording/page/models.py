@@ -20,8 +20,8 @@ def standing(e: Evaluation) -> str:
     behind = listing(map(words.model, e.standing.behind), _MOST_NAMES)
     return sentences(
         f"No model has a better {named(e.headline)} than {words.model(e.standing.leader)}.",
-        close and f"Too close to call against it: {close}.",
-        behind and f"Clearly behind it: {behind}.",
+        f"Too close to call against it: {close}." if close else "",
+        f"Clearly behind it: {behind}." if behind else "",
     )
 
 
@@ -44,7 +44,7 @@ def fixed_and_broken(comparison: Comparison) -> str:
     return f"fixes {count(comparison.fixed)}, breaks {count(comparison.broken)}"
 
 
-def test_result(comparison: Comparison) -> str:
+def significance(comparison: Comparison) -> str:
     """The p-value of the headline, or nothing where there is no test to speak of."""
     test = comparison.overall
     if not test.estimate.has_range or comparison.mismatch or comparison.identical:

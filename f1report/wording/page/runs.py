@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import Doubt, ModelResult, Replicate
-from f1report.text import capital, listing, percent
+from f1report.text import capital, listing, percent, quoted
 from f1report.wording.figures import named
 from f1report.wording.page.common import Caption, sentences
 from f1report.wording.vocabulary import Noun, Vocabulary
@@ -76,4 +76,4 @@ def typical_run(e: Evaluation) -> str:
     """Which run the charts of single answers show, or nothing without runs."""
     if e.focus.typical_run is None:
         return ""
-    return f"This section shows the run with the middle score, {Vocabulary(e).model(e.focus.typical_run)}."
+    return f"This section shows the run with the middle score, {quoted(e.focus.typical_run)}."

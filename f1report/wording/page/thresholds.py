@@ -13,8 +13,9 @@ from f1report.analysis.results import (
     OperatingPoint,
     ThresholdAdvice,
 )
+from f1report.analysis.selection import compared_models
 from f1report.metrics.definition import Metric
-from f1report.text import capital, percent
+from f1report.text import capital, listing, percent
 from f1report.wording.facts import automation
 from f1report.wording.figures import change, change_span, named, per_thousand
 from f1report.wording.findings import calibration_sentence
@@ -148,10 +149,8 @@ def _ranking(e: Evaluation, models: Sequence[ModelResult], metric: Metric) -> st
     opening = f"For {words.class_name(e.example_class)}, {metric.title} is"
     if not e.comparisons:
         return f"{opening} {values[e.focus_name]}"
-    first_two = sorted(values, key=lambda name: (name != e.focus_name, name not in (e.decision.candidate, e.baseline)))[
-        :2
-    ]
-    return f"{opening} " + " and ".join(f"{values[name]} with {words.model(name)}" for name in first_two)
+    names = [model.name for model in compared_models(e) if model.name in values] or list(values)[:2]
+    return f"{opening} {listing(f'{values[name]} with {words.model(name)}' for name in names)}"
 
 
 def calibration_caption(e: Evaluation, model: ModelResult, thinned: bool) -> Caption:
