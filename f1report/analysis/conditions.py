@@ -13,6 +13,7 @@ from f1report.analysis.patterns import sum_by
 from f1report.analysis.results import SMALL_SEGMENT
 from f1report.array_types import Flags, Floats, Ints
 from f1report.predictions import Model
+from f1report.text import exact_number, range_name
 
 _EMPTY = "(empty)"
 _MOST_VALUES = 100  # the commonest of a column
@@ -128,6 +129,7 @@ def _values(name: str, codes: Ints, values: pd.Index, sizes: Floats) -> Conditio
 def _ranges(name: str, codes: Ints, values: Floats, sizes: Floats) -> Conditions:
     """Every run of neighbouring bins, and the gaps."""
     cuts = _cuts(values, sizes[:-1])
+    ends = [None, *cuts, None]
     gap_bin = len(cuts) + 1
     value_bins = np.searchsorted(cuts, values)
     bins = np.append(value_bins, gap_bin)
@@ -139,7 +141,7 @@ def _ranges(name: str, codes: Ints, values: Floats, sizes: Floats) -> Conditions
         held = values[first_values[first] : first_values[end]]
         if 0 < len(held) < len(values):
             members.append(np.isin(np.arange(gap_bin + 1), range(first, end)))
-            texts.append(_shown(held[0]) if len(held) == 1 else _range_text(cuts, first, end))
+            texts.append(exact_number(held[0]) if len(held) == 1 else range_name(ends[first], ends[end]))
             shares.append(1 if len(held) == 1 or first == 0 or end == gap_bin else 0.1)
     if sizes[-1] >= SMALL_SEGMENT:
         members.append(np.arange(gap_bin + 1) == gap_bin)
@@ -159,7 +161,7 @@ def _cuts(values: Floats, sizes: Floats) -> Floats:
     ends = values[np.unique(places)]
     cuts = [*map(_roundest, ends[:-1], ends[1:]), *values[common], *values[common[common > 0] - 1]]
     # Cuts with no value between them would give one set of rows two names.
-    cuts.sort(key=lambda cut: len(_shown(cut)))
+    cuts.sort(key=lambda cut: len(exact_number(cut)))
     below, chosen = np.unique(np.searchsorted(values, cuts, side="right"), return_index=True)
     return np.array(cuts, float)[chosen[below < len(values)]]
 
@@ -173,17 +175,3 @@ def _roundest(low: float, high: float) -> float:
             if low <= number < high:
                 return number
     return low
-
-
-def _range_text(cuts: Floats, first: int, end: int) -> str:
-    parts = []
-    if first > 0:
-        parts.append(f"over {_shown(cuts[first - 1])}")
-    if end <= len(cuts):
-        parts.append(f"up to {_shown(cuts[end - 1])}")
-    return ", ".join(parts)
-
-
-def _shown(number: float) -> str:
-    """Four digits have no comma, since they may be a year."""
-    return f"{number:,.15g}" if abs(number) >= 10_000 else f"{number:.15g}"
