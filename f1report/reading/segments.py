@@ -16,7 +16,7 @@ from f1report.predictions import Segmentation
 from f1report.reading.cells import Coded, Labels, joined_labels, labels_from, looked_up, numbers, smallest, texts_of
 from f1report.reading.names import CODE
 from f1report.reading.spelling import DATE, canonical, natural_order
-from f1report.text import quoted
+from f1report.text import quoted, range_name
 
 MANY = 20  # values
 _BINS = 5
@@ -80,8 +80,7 @@ def _number_bins(column: str, texts: list[str], sizes: Floats) -> Segmentation |
     cuts = np.unique(cuts)
     gaps = np.diff([values[known].min(), *cuts, values[known].max()])
     edges = list(map(_rounded, cuts, 0.05 * np.minimum(gaps[1:], gaps[:-1])))
-    shown = [f"{edge:,.12g}" for edge in edges]
-    names = (f"up to {shown[0]}", *(f"over {low}, up to {high}" for low, high in pairwise(shown)), f"over {shown[-1]}")
+    names = tuple(range_name(low, high) for low, high in pairwise([None, *edges, None]))
     return Segmentation(np.where(known, np.searchsorted(edges, values), len(names)), names, "numbers")
 
 

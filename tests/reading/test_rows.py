@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from f1report.reading.ids import keys
+from f1report.reading.ids import keys, repeated
 from tests.helpers import frame, outcomes, refusal, result, simulated, value, write
 from tests.reading.advice import settled
 
@@ -107,6 +108,11 @@ def test_different_ids_get_different_keys_in_any_company(ids):
     together = keys(pa.array(ids)).tolist()
     assert len(set(together)) == len(ids)
     assert together == [keys(pa.array([one]))[0] for one in ids]
+
+
+@given(st.lists(st.builds(lambda high, low: high * 2**32 + low, st.integers(-3, 3), st.integers(0, 70))))
+def test_a_repeated_id_is_found_among_those_with_equal_low_halves(ids):
+    assert repeated(np.array(ids, np.int64)) == max((one for one in ids if ids.count(one) > 1), default=None)
 
 
 def test_a_number_is_one_id_however_it_is_stored():

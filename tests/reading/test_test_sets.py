@@ -84,6 +84,11 @@ def test_flags_codes_and_dates_are_features_with_names():
     assert features.iloc[-1].tolist() == ["False", "10001", "02", "2026-03"]
 
 
+def test_too_many_features_are_refused():
+    table = frame("abab", "aaaa", **{f"f{number}": [1, 2, 2, 2] for number in range(201)})
+    assert "limit of 200" in refusal(table, weak_spots=True)
+
+
 def test_segments_know_their_scale_and_refuse_free_text():
     days = pd.date_range("2026-01-01", periods=90)
     table = frame(

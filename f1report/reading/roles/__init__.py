@@ -161,10 +161,13 @@ def _completed(preview: Preview, roles: Roles, joined: Sequence[Preview], option
 def _features(columns: list[Column]) -> dict[str, bool]:
     """Those of the columns that are neither ids nor free text, each with whether it holds quantities."""
     found = {}
-    for column in columns[: limits.FEATURES]:
+    for column in columns:
         is_code = names.CODE.search(column.name) or any(re.match(r"0\d", cell) for cell in column.cells)
         is_quantity = column.holds_numbers and not (column.width or column.holds_flags or is_code)
         is_text = len(column.labels) > max(20, len(column.cells) / 2) or any(len(cell) > 100 for cell in column.cells)
         if names.id_rank(column.name) in (None, 1) and (is_quantity or not is_text or DATE.fullmatch(column.cells[0])):
             found[column.name] = is_quantity
+        if len(found) > limits.FEATURES:
+            cause = f"--weak-spots has more columns to search than the limit of {limits.FEATURES}"
+            raise column.preview.error(f"{cause}. Save the file with only those that matter.")
     return found
