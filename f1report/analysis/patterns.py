@@ -31,14 +31,14 @@ def count_patterns(columns: Columns, counts: Floats | None = None, weights: Floa
     pieces = []
     for start in range(0, max(length, 1), _CHUNK):
         chunk = slice(start, start + _CHUNK)
-        frame = pd.DataFrame({name: column[chunk] for name, column in columns.items()}, copy=False)
-        if counts is not None or weights is not None:
-            frame["count"] = 1.0 if counts is None else counts[chunk]
+        own = {name: column[chunk] for name, column in columns.items()}
+        if counts is not None:
+            own["count"] = counts[chunk]
         if weights is not None:
-            frame["heaviest"] = weights[chunk]
-            frame["weight"] = frame["count"] * frame["heaviest"]
-            frame["squared_weight"] = frame["weight"] * frame["heaviest"]
-        pieces.append(merge_patterns(frame))
+            own["heaviest"] = weights[chunk]
+            own["weight"] = own.setdefault("count", np.ones_like(own["heaviest"])) * own["heaviest"]
+            own["squared_weight"] = own["weight"] * own["heaviest"]
+        pieces.append(merge_patterns(pd.DataFrame(own, copy=False)))
     return pieces[0] if len(pieces) == 1 else merge_patterns(pd.concat(pieces, ignore_index=True))
 
 
@@ -46,10 +46,13 @@ def merge_patterns(frame: pd.DataFrame) -> pd.DataFrame:
     """One row for each distinct pattern, sorted. A frame without a `count` holds one example a row."""
     grouped = frame.groupby([column for column in frame.columns if column not in _MEASURES])
     if "count" not in frame:
-        return grouped.size().astype(np.float64).reset_index(name="count")
-    if "weight" not in frame:
-        return grouped["count"].sum().reset_index()
-    return grouped.agg(_MEASURES).reset_index()
+        measures = {"count": grouped.size().astype(np.float64)}
+    else:
+        measures = {name: grouped[name].agg(merge) for name, merge in _MEASURES.items() if name in frame}
+    # Not reset_index, which inserts the columns one by one and warns when there are many models.
+    patterns = measures["count"].index
+    keys = {name: patterns.get_level_values(name).to_numpy() for name in patterns.names}
+    return pd.DataFrame({**keys, **{name: values.to_numpy() for name, values in measures.items()}})
 
 
 @dataclass(frozen=True)

@@ -147,3 +147,12 @@ def test_a_tie_still_has_a_margin():
     assert result(ranked, score=["old", "new"], metric="roc_auc")["comparisons"][0]["smallest_gap"] > 0
     tiny_class = counted(("a", "a", "a", 1000), ("b", "b", "b", 1000), ("c", "c", "c", 2), columns=BOTH)
     assert result(tiny_class, pred=["old", "new"])["comparisons"][0]["smallest_gap"] > 0.1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("extra", [{}, {"sample_weight": np.arange(1, 41)}])
+def test_many_models_raise_no_warning(extra):
+    table = pd.DataFrame(
+        {"y_true": [0, 1] * 20, **{f"pred_m{number}": [0, 1, 1, 1] * 10 for number in range(110)}, **extra}
+    )
+    assert len(result(table)["comparisons"]) == 109
