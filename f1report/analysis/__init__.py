@@ -3,18 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 
-from f1report.analysis.comparing import compare, standing
+from f1report.analysis.comparing.trials import compare, standing
 from f1report.analysis.decision import decide
 from f1report.analysis.evaluation import Cover, Evaluation, Scope
 from f1report.analysis.gates import judge_gates
-from f1report.analysis.measuring import Run
+from f1report.analysis.measuring.preparing import prepare
+from f1report.analysis.measuring.run import Run
+from f1report.analysis.measuring.summarising import summarise, typical_run, with_details
 from f1report.analysis.objective import Objective, objective_of
-from f1report.analysis.predicting import thresholds_by_model
-from f1report.analysis.preparing import prepare
 from f1report.analysis.results import ModelResult
 from f1report.analysis.rules import parse_rule
 from f1report.analysis.scoreboard import Scoreboard, weakest_first
-from f1report.analysis.summarising import summarise, typical_run, with_details
+from f1report.analysis.scoring.predicting import thresholds_by_model
 from f1report.analysis.trend import Snapshot, trend
 from f1report.analysis.weak_spots import MOST_SPOTS, WeakSpot, weak_spots
 from f1report.array_types import Floats

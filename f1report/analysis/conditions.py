@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from f1report.analysis.patterns import sum_by
+from f1report.analysis.counting.patterns import sum_by
 from f1report.analysis.results import SMALL_SEGMENT
 from f1report.array_types import Flags, Floats, Ints
 from f1report.predictions import Model

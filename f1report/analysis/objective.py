@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from f1report.analysis.tally import RowSums
+from f1report.analysis.counting.tally import RowSums
 from f1report.errors import InputError
 from f1report.metrics import class_metrics_for, find_metric, metrics_for, unmet_need
 from f1report.metrics.costs import Costs, parse_costs

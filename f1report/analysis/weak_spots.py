@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from f1report.analysis.conditions import Conditions, conditions_of
-from f1report.analysis.patterns import sum_by
+from f1report.analysis.counting.patterns import sum_by
 from f1report.analysis.results import SMALL_SEGMENT, Estimate
 from f1report.array_types import Flags, Floats, Ints
 from f1report.predictions import Model

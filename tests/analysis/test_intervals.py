@@ -84,5 +84,5 @@ def test_shuffling_the_rows_changes_no_figure(paths, options):
 
 def test_counting_in_chunks_changes_nothing(monkeypatch):
     whole = result(*TICKETS, by="channel")
-    monkeypatch.setattr("f1report.analysis.patterns._CHUNK", 50)
+    monkeypatch.setattr("f1report.analysis.counting.patterns._CHUNK", 50)
     assert result(*TICKETS, by="channel") == whole

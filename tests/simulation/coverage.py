@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from f1report.analysis.counting import tally
+from f1report.analysis.counting.outcomes import tally
+from f1report.analysis.counting.patterns import Patterns, count_patterns
 from f1report.analysis.inference.influence import influence_interval
 from f1report.analysis.inference.jackknife import Jackknife
+from f1report.analysis.measuring.preparing import prepare
 from f1report.analysis.objective import objective_of
-from f1report.analysis.patterns import Patterns, count_patterns
-from f1report.analysis.preparing import prepare
-from f1report.analysis.scores import Scoring
+from f1report.analysis.scoring.scores import Scoring
 from f1report.options import Options
 from f1report.predictions import Predictions
 from tests.simulation.worlds import ScoredWorld, TaggedWorld, World

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from f1report.analysis.counting.patterns import sum_by
 from f1report.analysis.inference.intervals import WilsonInterval, critical_z, few_units_factor, variance_interval
 from f1report.analysis.inference.significance import LARGEST_Z, PairedDifferences
-from f1report.analysis.patterns import sum_by
 from f1report.array_types import Floats
 from f1report.metrics.definition import Metric, Terms
 from f1report.predictions import FEWEST_GROUPS, Rows

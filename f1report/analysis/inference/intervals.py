@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from f1report.analysis.patterns import sum_by
+from f1report.analysis.counting.patterns import sum_by
 from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import Share, divide
 

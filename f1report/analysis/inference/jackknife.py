@@ -4,6 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
+from f1report.analysis.counting.patterns import sum_by
+from f1report.analysis.counting.tally import Tally, outcomes_of
 from f1report.analysis.inference.intervals import (
     WilsonInterval,
     few_units_factor,
@@ -12,8 +14,6 @@ from f1report.analysis.inference.intervals import (
     variance_interval,
 )
 from f1report.analysis.inference.probes import Probes
-from f1report.analysis.patterns import sum_by
-from f1report.analysis.tally import Tally, outcomes_of
 from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import Counts, Share, value_of
 from f1report.metrics.definition import ClassMetric, LabelMetric

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from f1report.analysis.counting.patterns import sum_by
+from f1report.analysis.counting.tally import Tally, outcomes_of
 from f1report.analysis.inference.jackknife import Jackknife, jackknife_variance
 from f1report.analysis.inference.significance import PairedDifferences, z_score
-from f1report.analysis.patterns import sum_by
-from f1report.analysis.tally import Tally, outcomes_of
 from f1report.array_types import Floats, Ints
 from f1report.metrics.counts import divide, value_of
 from f1report.metrics.definition import ClassMetric, LabelMetric

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from f1report.analysis.patterns import sum_by
-from f1report.analysis.tally import Amounts, Tally, outcomes_of
+from f1report.analysis.counting.patterns import sum_by
+from f1report.analysis.counting.tally import Amounts, Tally, outcomes_of
 from f1report.array_types import Floats, Ints
 from f1report.metrics.counts import Answers, Counts, Share, divide, value_of
 from f1report.metrics.definition import ClassMetric, LabelMetric

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from f1report.analysis.counting import tally
+from f1report.analysis.counting.outcomes import tally
+from f1report.analysis.counting.patterns import Patterns, count_patterns, truth_columns
 from f1report.analysis.inference.paired import PairedTest
 from f1report.analysis.inference.significance import PendingTests
 from f1report.analysis.objective import Objective
-from f1report.analysis.patterns import Patterns, count_patterns, truth_columns
-from f1report.analysis.predicting import best_other
 from f1report.analysis.results import Difference, OperatingPoint, ThresholdAdvice, as_count
-from f1report.analysis.threshold_curve import DEFAULT_THRESHOLD, ThresholdCurve
+from f1report.analysis.scoring.predicting import best_other
+from f1report.analysis.scoring.threshold_curve import DEFAULT_THRESHOLD, ThresholdCurve
 from f1report.array_types import Floats, Ints
 from f1report.metrics.counts import Answers, Counts, Outcomes, value_of
 from f1report.metrics.definition import LabelMetric

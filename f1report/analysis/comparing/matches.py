@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from f1report.analysis.counting import tally
+from f1report.analysis.counting.outcomes import tally
+from f1report.analysis.counting.patterns import Patterns
 from f1report.analysis.inference.chosen_cut import widened_differences
 from f1report.analysis.inference.influence import UNDEFINED, InfluenceEstimate, influence_interval, paired_influence
 from f1report.analysis.inference.paired import PairedTest
 from f1report.analysis.inference.significance import Differences, PairedDifferences, UnpairedDifferences
 from f1report.analysis.inference.training import AcrossFolds, across_runs
-from f1report.analysis.measuring import Run, regrouped, restricted
-from f1report.analysis.patterns import Patterns
+from f1report.analysis.measuring.run import Run, regrouped, restricted
 from f1report.array_types import Ints
 from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
 from f1report.metrics.ranking import RankingMetric

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from f1report.analysis.results import CalibrationBin, Curves
-from f1report.analysis.scores import Scoring
+from f1report.analysis.scoring.scores import Scoring
 from f1report.array_types import Floats
 
 _POINTS = 70

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from f1report.analysis.counting.patterns import sum_by
 from f1report.analysis.inference.influence import UNDEFINED, InfluenceEstimate, variance_of
-from f1report.analysis.patterns import sum_by
 from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import divide
 from f1report.metrics.probability import PROBABILITY_METRICS, Forecasts

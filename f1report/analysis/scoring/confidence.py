@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from f1report.analysis.counting import tally
-from f1report.analysis.estimates import estimates_of
+from f1report.analysis.counting.outcomes import tally
+from f1report.analysis.counting.patterns import Patterns, count_patterns, merge_patterns, truth_columns
 from f1report.analysis.inference.jackknife import Jackknife
-from f1report.analysis.patterns import Patterns, count_patterns, merge_patterns, truth_columns
+from f1report.analysis.measuring.estimates import estimates_of
 from f1report.analysis.results import SMALL_SEGMENT, CoveragePoint
 from f1report.array_types import Floats
 from f1report.metrics.overall import ACCURACY

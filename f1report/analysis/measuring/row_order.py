@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from f1report.analysis.predicting import Decided
+from f1report.analysis.scoring.predicting import Decided
 from f1report.predictions import Model
 
 

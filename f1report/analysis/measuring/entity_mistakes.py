@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from f1report.analysis.patterns import Patterns
+from f1report.analysis.counting.patterns import Patterns
 from f1report.array_types import Flags, Ints
 from f1report.tasks import Task
 

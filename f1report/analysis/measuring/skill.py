@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from f1report.analysis.counting.tally import Amounts
 from f1report.analysis.inference.intervals import critical_z
 from f1report.analysis.inference.jackknife import FEWEST_ROWS
-from f1report.analysis.measuring import Run
+from f1report.analysis.measuring.run import Run
 from f1report.analysis.results import ClassResult, DoNothing, Estimate, Result, Skill
-from f1report.analysis.tally import Amounts
 from f1report.metrics.counts import Answers, value_of
 from f1report.metrics.definition import LabelMetric
 from f1report.metrics.overall import ACCURACY

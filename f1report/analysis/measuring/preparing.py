@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from f1report.analysis.measuring import Run, measure
+from f1report.analysis.measuring.row_order import in_fixed_order
+from f1report.analysis.measuring.run import Run, measure
 from f1report.analysis.objective import Objective
-from f1report.analysis.predicting import Decided, decide_answers
-from f1report.analysis.row_order import in_fixed_order
+from f1report.analysis.scoring.predicting import Decided, decide_answers
 from f1report.errors import InputError
 from f1report.metrics import unmet_need
 from f1report.predictions import Model, Predictions

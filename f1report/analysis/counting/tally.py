@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from f1report.analysis.patterns import sum_by
+from f1report.analysis.counting.patterns import sum_by
 from f1report.array_types import Flags, Floats, Ints
 from f1report.metrics.counts import Answers, Counts, Outcomes, remainder
 from f1report.tasks import Task

@@ -7,7 +7,7 @@ import numpy as np
 from f1report.analysis.inference.influence import variance_of
 from f1report.analysis.inference.intervals import critical_z
 from f1report.analysis.objective import Target
-from f1report.analysis.threshold_curve import ThresholdCurve
+from f1report.analysis.scoring.threshold_curve import ThresholdCurve
 from f1report.array_types import Floats
 from f1report.metrics.counts import divide
 from f1report.predictions import Rows

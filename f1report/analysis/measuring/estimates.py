@@ -9,7 +9,7 @@ from f1report.analysis.inference.intervals import WilsonInterval
 from f1report.analysis.inference.jackknife import Jackknife
 from f1report.analysis.objective import Objective
 from f1report.analysis.results import ClassResult, Estimate, Result, as_count
-from f1report.analysis.scores import ScoreResults
+from f1report.analysis.scoring.scores import ScoreResults
 from f1report.array_types import Floats
 
 

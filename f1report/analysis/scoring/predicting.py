@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from f1report.analysis.objective import Target
-from f1report.analysis.targets import ChosenCut, choose_cut
-from f1report.analysis.threshold_curve import DEFAULT_THRESHOLD, ThresholdCurve
+from f1report.analysis.scoring.targets import ChosenCut, choose_cut
+from f1report.analysis.scoring.threshold_curve import DEFAULT_THRESHOLD, ThresholdCurve
 from f1report.array_types import Flags, Floats, Ints
 from f1report.errors import InputError, choices
 from f1report.predictions import Model, Rows, Scores

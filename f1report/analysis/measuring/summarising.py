@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from f1report.analysis.confidence import automation, coverage
-from f1report.analysis.curves import calibration, curves
-from f1report.analysis.entity_mistakes import compare_entities
-from f1report.analysis.examples import wrong_rows
 from f1report.analysis.inference.training import between, widened_by_folds
-from f1report.analysis.measuring import Run, regrouped
-from f1report.analysis.pooling import mean_result, training_share
+from f1report.analysis.measuring.entity_mistakes import compare_entities
+from f1report.analysis.measuring.examples import wrong_rows
+from f1report.analysis.measuring.pooling import mean_result, training_share
+from f1report.analysis.measuring.run import Run, regrouped
+from f1report.analysis.measuring.segments import segment_results
+from f1report.analysis.measuring.skill import do_nothing, ranks_beyond_chance, skill_of
 from f1report.analysis.results import Between, Doubt, EntityMistakes, ModelResult, Replicate, as_count
 from f1report.analysis.scoreboard import best_first, weakest_first
-from f1report.analysis.segments import segment_results
-from f1report.analysis.skill import do_nothing, ranks_beyond_chance, skill_of
-from f1report.analysis.thresholds import threshold_advice
+from f1report.analysis.scoring.confidence import automation, coverage
+from f1report.analysis.scoring.curves import calibration, curves
+from f1report.analysis.scoring.thresholds import threshold_advice
 from f1report.metrics.definition import Terms
 from f1report.metrics.ranking import RANKING_METRICS
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from f1report.analysis.patterns import Patterns, sum_by
-from f1report.analysis.tally import Amounts, RowSums, Tally
+from f1report.analysis.counting.patterns import Patterns, sum_by
+from f1report.analysis.counting.tally import Amounts, RowSums, Tally
 from f1report.array_types import Floats, Ints
 from f1report.metrics.counts import divide
 from f1report.tasks import Task

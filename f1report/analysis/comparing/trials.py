@@ -8,13 +8,13 @@ from statistics import fmean
 
 import numpy as np
 
-from f1report.analysis.changes import with_changes
+from f1report.analysis.comparing.changes import with_changes
+from f1report.analysis.comparing.matches import Contest, Match, Question
+from f1report.analysis.comparing.mismatch import mismatch
 from f1report.analysis.comparison import Comparison, Standing
 from f1report.analysis.inference.significance import PendingTests, family_size
 from f1report.analysis.inference.training import AcrossFolds, StudentDifferences
-from f1report.analysis.matches import Contest, Match, Question
-from f1report.analysis.measuring import Run, measure
-from f1report.analysis.mismatch import mismatch
+from f1report.analysis.measuring.run import Run, measure
 from f1report.analysis.objective import Objective
 from f1report.analysis.results import Doubt, ModelResult, as_count
 from f1report.analysis.scoreboard import best_first

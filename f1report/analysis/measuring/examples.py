@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from f1report.analysis.confidence import answer_confidence
 from f1report.analysis.results import Example
+from f1report.analysis.scoring.confidence import answer_confidence
 from f1report.array_types import Flags, Floats, Ints
 from f1report.predictions import Model
 from f1report.tasks import Task

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from f1report.analysis.counting.patterns import sum_by
 from f1report.analysis.inference.intervals import WilsonInterval
 from f1report.analysis.inference.jackknife import FEWEST_PER_CLASS, FEWEST_ROWS, MOST_THIN, Jackknife
 from f1report.analysis.inference.significance import Differences, PendingTests, UnpairedDifferences, family_size
 from f1report.analysis.inference.training import mean_over_runs
-from f1report.analysis.measuring import Run
-from f1report.analysis.patterns import sum_by
-from f1report.analysis.pooling import mean_result
+from f1report.analysis.measuring.pooling import mean_result
+from f1report.analysis.measuring.run import Run
 from f1report.analysis.results import SegmentResult
 from f1report.array_types import Flags, Floats
 from f1report.metrics.counts import Counts, Share, divide, value_of

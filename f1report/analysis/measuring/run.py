@@ -6,17 +6,17 @@ from functools import cached_property
 
 import pandas as pd
 
-from f1report.analysis.counting import tally
-from f1report.analysis.estimates import results_of
+from f1report.analysis.counting.outcomes import tally
+from f1report.analysis.counting.patterns import Patterns, PatternTable
 from f1report.analysis.inference.influence import influence_interval
 from f1report.analysis.inference.intervals import WilsonInterval
 from f1report.analysis.inference.jackknife import Jackknife
+from f1report.analysis.measuring.estimates import results_of
+from f1report.analysis.measuring.pooling import with_cut_doubt
 from f1report.analysis.objective import Objective
-from f1report.analysis.patterns import Patterns, PatternTable
-from f1report.analysis.pooling import with_cut_doubt
-from f1report.analysis.predicting import Decided, answers_at
 from f1report.analysis.results import Result
-from f1report.analysis.scores import ScoreResults, Scoring, scores_by_segment
+from f1report.analysis.scoring.predicting import Decided, answers_at
+from f1report.analysis.scoring.scores import ScoreResults, Scoring, scores_by_segment
 from f1report.array_types import Ints
 from f1report.metrics.definition import LabelMetric, Metric
 from f1report.predictions import Model, Segmentation

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from f1report.analysis.patterns import sum_by
+from f1report.analysis.counting.patterns import sum_by
 from f1report.array_types import Floats, Ints
 from f1report.predictions import DecisionScore, Rows
 

@@ -1,0 +1,1 @@
+"""One model against another: from their runs to a Comparison."""

@@ -1,0 +1,1 @@
+"""Each model on its own: from its rows to a ModelResult."""

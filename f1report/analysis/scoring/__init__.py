@@ -1,0 +1,1 @@
+"""Everything that needs a model's scores: their metrics and curves, and where to cut them."""
