@@ -243,9 +243,9 @@ def exact_number(value: float) -> str:
 
 
 def range_name(low: float | None, high: float | None) -> str:
-    """`up to 20`, `over 20, up to 50` or `over 50`."""
+    """`up to 20`, `over 20, up to 50` or `over 50`. These are keys in the JSON, and scopes of --require."""
     ends = {"over": low, "up to": high}
-    return ", ".join(f"{word} {exact_number(end)}" for word, end in ends.items() if end is not None)
+    return ", ".join(f"{word} {end:,.12g}" for word, end in ends.items() if end is not None)
 
 
 def money(value: float, currency: str) -> str:

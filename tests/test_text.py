@@ -65,7 +65,7 @@ def test_a_metric_is_linked_only_where_asked():
 
 
 @pytest.mark.parametrize(
-    ("low", "high", "name"), [(None, 0, "up to 0"), (0.5, 2019, "over 0.5, up to 2019"), (25000, None, "over 25,000")]
+    ("low", "high", "name"), [(None, 0, "up to 0"), (0.5, 2019, "over 0.5, up to 2,019"), (25000, None, "over 25,000")]
 )
 def test_a_range_is_named_by_the_ends_that_it_has(low, high, name):
     assert text.range_name(low, high) == name

@@ -44,15 +44,16 @@ def count_patterns(columns: Columns, counts: Floats | None = None, weights: Floa
 
 def merge_patterns(frame: pd.DataFrame) -> pd.DataFrame:
     """One row for each distinct pattern, sorted. A frame without a `count` holds one example a row."""
-    grouped = frame.groupby([column for column in frame.columns if column not in _MEASURES])
+    keys = [column for column in frame.columns if column not in _MEASURES]
+    grouped = frame.groupby(keys)
     if "count" not in frame:
         measures = {"count": grouped.size().astype(np.float64)}
     else:
         measures = {name: grouped[name].agg(merge) for name, merge in _MEASURES.items() if name in frame}
     # Not reset_index, which inserts the columns one by one and warns when there are many models.
     patterns = measures["count"].index
-    keys = {name: patterns.get_level_values(name).to_numpy() for name in patterns.names}
-    return pd.DataFrame({**keys, **{name: values.to_numpy() for name, values in measures.items()}})
+    distinct = {name: patterns.get_level_values(name).to_numpy() for name in keys}
+    return pd.DataFrame({**distinct, **{name: values.to_numpy() for name, values in measures.items()}})
 
 
 @dataclass(frozen=True)
