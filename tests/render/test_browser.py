@@ -53,7 +53,8 @@ FOLLOW_LINKS = """async places => {
         const named = hasEvidence ? [...link.parentNode.querySelectorAll('bdi')].map(name => name.textContent) : [];
         const names = named.flatMap(name => places.filter(place => alike(name, place)));
         const seen = among => names.filter(name => among.some(one => alike(one.textContent, name)));
-        const arrived = onScreen(target) && (!names.length || seen(shown.filter(onScreen)).length > 0);
+        const unfolded = !target.closest('details:not(.metric)');
+        const arrived = unfolded && onScreen(target) && (!names.length || seen(shown.filter(onScreen)).length > 0);
         followed.push({to: link.hash, sentence: link.parentNode.textContent, names, seen: seen(shown), arrived});
     }
     return followed;

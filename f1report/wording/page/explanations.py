@@ -51,7 +51,7 @@ def _explanation(e: Evaluation, metric: Metric, model: ModelResult) -> Explanati
         text.reading,
         averaged,
         "" if metric.higher_is_better else "Lower is better.",
-        f"See {named(e.metrics[part])} for what is averaged." if is_average else "",
+        f"See also {named(e.metrics[part])}." if is_average else "",
         "" if model is e.focus else f"These figures are for {words.model(model.name)}.",
     )
     return Explanation(metric, estimate, *text._replace(reading=reading))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.results import Estimate
 from f1report.analysis.selection import compared_models, shown_comparison
-from f1report.text import capital, plural
+from f1report.text import agree, capital, plural
 from f1report.wording.figures import named
 from f1report.wording.page.common import subject
 from f1report.wording.vocabulary import Vocabulary
@@ -44,8 +44,9 @@ def hundred_marks(e: Evaluation) -> list[HundredMarks]:
         pictures.append(HundredMarks(sentence, found, f"{found} found{_other(e, 'recall')}", f"{100 - found} missed"))
     if metrics["precision"].defined:
         right = _of_100(metrics["precision"])
-        said = f"{who} says {words.class_name(e.example_class)}"
-        sentence = f"{capital(named(e.metrics['precision']))}: of every 100 times that {said}, it is right {right}."
+        called = f"that {who} calls {words.class_name(e.example_class)}"
+        really = "none is" if right == 0 else f"{right} really {agree(right, 'is', 'are')}"
+        sentence = f"{capital(named(e.metrics['precision']))}: of every 100 {called}, {really}."
         alarms = plural(100 - right, "false alarm")
         pictures.append(HundredMarks(sentence, right, f"{right} right{_other(e, 'precision')}", alarms))
     return pictures
