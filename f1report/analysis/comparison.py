@@ -50,7 +50,7 @@ class Comparison:
     baseline: str
     paired: bool
     overall: Difference
-    classes: dict[str, Difference]  # on F1, or on the class's form of a stated objective
+    classes: dict[str, Difference]  # on F1, or on the class's part in another headline
     segments: dict[str, dict[str, Difference]] = field(default_factory=dict)
     answered: Difference | None = None  # only where some answers are invalid
     fixed: float | None = None

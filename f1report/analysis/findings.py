@@ -64,6 +64,14 @@ class Flawless(Finding):
     """No mistake at all, which more often means leaked labels than a perfect model."""
 
 
+@dataclass(frozen=True)
+class FailedRuns(Finding):
+    """A recipe whose training sometimes breaks down, which its mean hides."""
+
+    where = "runs"
+    model: ModelResult
+
+
 class NeverFound(AboutClasses):
     """Classes with enough examples to be sure that the model is blind to them."""
 
@@ -206,7 +214,7 @@ class Miscalibrated(Finding):
 def findings(e: Evaluation) -> list[Finding]:
     """At most `MOST` findings, the worst first."""
     ranked = weakest_first(e.task, e.focus)
-    alarming = [*_flawless(e), *_never_found(ranked), *_no_better_than_nothing(e)]
+    alarming = [*_flawless(e), *_failed_runs(e), *_never_found(ranked), *_no_better_than_nothing(e)]
     others = [
         *_sliding(e),
         *map(Spot, _own_spots(e)),
@@ -255,6 +263,13 @@ def least_calibrated(model: ModelResult) -> CalibrationBin:
 def _flawless(e: Evaluation) -> Iterator[Finding]:
     if not e.focus.wrong and e.focus.skill == "skilled":
         yield Flawless()
+
+
+def _failed_runs(e: Evaluation) -> Iterator[Finding]:
+    for name in dict.fromkeys([e.focus_name, e.decision.candidate]):
+        model = e.by_name[name]
+        if 0 < model.failed_runs < len(model.runs):
+            yield FailedRuns(model)
 
 
 def _never_found(ranked: list[ClassResult]) -> Iterator[Finding]:

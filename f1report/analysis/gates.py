@@ -14,6 +14,13 @@ from f1report.metrics import unmet_need
 from f1report.options import Options
 from f1report.text import quoted
 
+_DIFFERENCES = {
+    "undeclared": "their rows",
+    "classes": "which classes they hold",
+    "class_mix": "their mix of classes",
+    "segments": "their mix of segments",
+}
+
 
 class Measurement(NamedTuple):
     place: Place
@@ -149,11 +156,12 @@ def _known(rule: Rule, wanted: str, known: list[str], what: str) -> str:
 
 def _not_worse(board: Scoreboard, comparison: Comparison, tolerance: float | None) -> NotWorseGate:
     model = board.by_name[comparison.model]
-    if comparison.mismatch == "undeclared":
+    if comparison.mismatch:
+        remedy = ", or add --unpaired if each is a fair sample of the same data"
         raise InputError(
             f"--fail-if-worse has nothing to judge: {quoted(comparison.baseline)} and {quoted(model.name)} were scored "
-            "on different rows, so a gap may come from the test sets. Score both on the same rows, with an id "
-            "column, or add --unpaired if each is a fair sample of the same data."
+            f"on test sets that differ in {_DIFFERENCES[comparison.mismatch]}, so a gap may be theirs. Score both on "
+            f"the same rows, with an id column{remedy if comparison.mismatch == 'undeclared' else ''}."
         )
     if not board.by_name[board.baseline].is_fit:
         return NotWorseGate(model.name, tolerance, baseline_unfit=True)

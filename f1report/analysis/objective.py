@@ -36,6 +36,7 @@ class Objective:
     class_metrics: tuple[ClassMetric, ...]  # those that every class has
     top_k: tuple[int, ...] = ()
     stated: bool = False  # by --metric, --cost or --at, which settles the trade between misses and false alarms
+    compares_classes: bool = True  # whether each class's own test bears on the decision
     costs: Costs | None = None
     target: Target | None = None
 
@@ -78,9 +79,15 @@ def objective_of(task: Task, options: Options) -> Objective:
         class_metrics=tuple(m for m in class_metrics_for(options.beta) if m.in_every_class and m.applies(task)),
         top_k=top_k,
         stated=bool(stated),
+        compares_classes=task.positive is None and not (stated and _is_one_trade(task, headline)),
         costs=costs,
         target=target,
     )
+
+
+def _is_one_trade(task: Task, headline: Metric) -> bool:
+    """Whether one class's loss is just the price of another's gain, which a stated headline has already weighed."""
+    return headline.key == "cost" or (task.kind.one_label and len(task.classes) == 2)
 
 
 def _parse_target(text: str, task: Task) -> Target:

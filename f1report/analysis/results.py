@@ -19,6 +19,7 @@ _TELLING_MISSES = 5  # a model with a recall of 50% misses this many in a row 3%
 Outcome = Literal["better", "worse", "unclear"]
 # With "too_few_rows" and "one_class", skill cannot be judged and the model is treated as if it had it.
 Skill = Literal["skilled", "too_few_rows", "one_class", "constant", "chance", "nothing_found"]
+NO_SKILL = ("constant", "chance", "nothing_found")
 
 
 def as_count(amount: float) -> float:
@@ -224,6 +225,7 @@ class ModelResult(Result):
     between_folds: dict[str, Between] = field(default_factory=dict)
     pooling_misleads: tuple[str, ...] = ()  # metrics whose pooled value is far from their mean over the folds
     doubt: Doubt | None = None
+    failed_runs: int = 0  # that have no skill
     typical_run: str | None = None
 
     curves: Curves | None = None
@@ -237,7 +239,7 @@ class ModelResult(Result):
 
     @property
     def has_skill(self) -> bool:
-        return self.skill not in ("constant", "chance", "nothing_found")
+        return self.skill not in NO_SKILL
 
     @property
     def is_fit(self) -> bool:

@@ -46,6 +46,7 @@ class _Candidate(NamedTuple):
     parts: tuple[tuple[Conditions, int], ...]
     alpha: float  # its share of the allowance for false alarms
     z: float
+    sharpness: float  # how many times its contrast with the other rows exceeds `z`
 
     @property
     def rows(self) -> Flags:
@@ -54,6 +55,11 @@ class _Candidate(NamedTuple):
     @property
     def evidence(self) -> float:
         return float(_evidence(np.float64(self.z), np.float64(self.alpha)))
+
+    @property
+    def merit(self) -> float:
+        """What candidates are ranked by. McNemar's test alone cannot tell a spot from a wider one."""
+        return float(_evidence(np.float64(self.z * self.sharpness), np.float64(self.alpha)))
 
 
 class _Found(NamedTuple):
@@ -129,6 +135,13 @@ class _Losses:
 
     def z(self, sums: dict[str, Floats]) -> Floats:
         """How far each candidate, given as sums of `terms`, is beyond chance if rows are independent."""
+        if self.baseline is None:
+            return self.contrast(sums)
+        # It must be worse than the baseline, by McNemar's test, as well as have changed more than the rest.
+        return np.minimum(self.contrast(sums), _ratio(sums["change"], sums["change squared"]))
+
+    def contrast(self, sums: dict[str, Floats]) -> Floats:
+        """The z of each candidate against the other rows."""
         total = self.counts.sum()
         testable = (sums["rows"] >= SMALL_SEGMENT) & (total - sums["rows"] >= SMALL_SEGMENT) & (sums["excess"] > 0)
         inside = sums["rows"][testable]
@@ -142,9 +155,6 @@ class _Losses:
             excess = excess * np.sqrt(whole * share * (1 - share) / variance)
         z = np.zeros(testable.shape)
         z[testable] = np.sqrt(self._deviance(excess, inside) + self._deviance(-excess, total - inside))
-        if self.baseline is not None:
-            # It must be worse than the baseline, by McNemar's test, as well as have changed more than the rest.
-            z = np.minimum(z, _ratio(sums["change"], sums["change squared"]))
         return z
 
     def dependent_z(self, z: float, rows: Flags) -> float:
@@ -253,7 +263,7 @@ def _beyond_chance(losses: _Losses, columns: Sequence[Conditions], alpha: float)
     found = [candidate for candidate in (*singles, *pairs) if candidate.evidence > 0]
     if losses.groups is not None:
         found = [candidate._replace(z=losses.dependent_z(candidate.z, candidate.rows)) for candidate in found]
-    return sorted((one for one in found if one.evidence > 0), key=lambda one: -round(one.evidence, 6))
+    return sorted((one for one in found if one.evidence > 0), key=lambda one: -round(one.merit, 6))
 
 
 def _best(losses: _Losses, columns: Sequence[Conditions], alpha: float) -> _Candidate:
@@ -266,8 +276,12 @@ def _best(losses: _Losses, columns: Sequence[Conditions], alpha: float) -> _Cand
         sums[key] = table if len(columns) == 1 else table @ columns[1].members.T
     shares = columns[0].shares if len(columns) == 1 else np.outer(columns[0].shares, columns[1].shares)
     z = losses.z(sums)
-    best = np.unravel_index(_evidence(z, alpha * shares).round(6).argmax(), z.shape)
-    return _Candidate(tuple(zip(columns, map(int, best), strict=True)), alpha * shares[best], z[best])
+    contrast = z if losses.baseline is None else losses.contrast(sums)
+    evidence = _evidence(z, alpha * shares)
+    merit = evidence if contrast is z else np.where(evidence > 0, _evidence(contrast, alpha * shares), evidence)
+    best = np.unravel_index(merit.round(6).argmax(), z.shape)
+    parts = tuple(zip(columns, map(int, best), strict=True))
+    return _Candidate(parts, alpha * shares[best], z[best], contrast[best] / z[best] if z[best] else 1.0)
 
 
 def _measured(losses: _Losses, candidate: _Candidate) -> _Found | None:

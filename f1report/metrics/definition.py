@@ -70,9 +70,9 @@ class LabelMetric(Metric):
     # What each row adds to the sums that `compute` reads from `Counts.sums`.
     per_row: Mapping[str, Callable[[Answers], Floats | Flags]] = field(default_factory=dict)
     graded: bool = False  # its mistakes differ in size, so its interval allows for one more of the largest
-    # How a class is tested when this is the stated objective: on a metric of its own outcomes, on this metric over
-    # its rows, or by default on F1.
-    in_a_class: "ClassMetric | Literal['rows'] | None" = None
+    # How a class is tested when this is the headline: on another metric, on this one over the class's rows, or by
+    # default on F1.
+    in_a_class: Metric | Literal["rows"] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,27 +45,6 @@ def grade_metrics(grades: int) -> tuple[LabelMetric, ...]:
     def distance(answers: Answers) -> Floats:
         return np.abs(given(answers) - answers.y_true)
 
-    quadratic_kappa = LabelMetric(
-        key="quadratic_kappa",
-        title="quadratic kappa",
-        per_row={
-            "grade given": given,
-            "grade given²": lambda answers: given(answers) ** 2,
-            "distance²": lambda answers: distance(answers) ** 2,
-        },
-        compute=_quadratic_kappa,
-        terms=_disagreement,
-        applies=_is_ordered,
-        needs=_NEEDS_ORDER,
-        range=(-1, 1),
-        percent=False,
-        question="How closely do the model’s grades follow the true ones, from 0 for guessing to 1 for perfect?",
-        formula="({the same when shuffled} − {mean squared distance}) / {the same when shuffled}",
-        reading="A grade two steps off counts four times as much as one a step off. That averages "
-        "{mean squared distance}, against {the same when shuffled} for the same answers shuffled, so kappa is {value}.",
-        misleads="It rises with the spread of the true grades, so it does not carry between test sets.",
-        undefined="the truth and the answers are all one grade",
-    )
     mean_absolute_error = LabelMetric(
         key="mean_absolute_error",
         title="mean absolute error",
@@ -83,6 +62,28 @@ def grade_metrics(grades: int) -> tuple[LabelMetric, ...]:
         formula="{steps off in all} / {$examples}",
         reading="Over {$examples:example} it was off by {steps off in all:step} in all, or {value} each.",
         misleads="When most grades are in the middle, always giving the middle one already scores well.",
+    )
+    quadratic_kappa = LabelMetric(
+        key="quadratic_kappa",
+        title="quadratic kappa",
+        per_row={
+            "grade given": given,
+            "grade given²": lambda answers: given(answers) ** 2,
+            "distance²": lambda answers: distance(answers) ** 2,
+        },
+        compute=_quadratic_kappa,
+        terms=_disagreement,
+        applies=_is_ordered,
+        needs=_NEEDS_ORDER,
+        in_a_class=mean_absolute_error,
+        range=(-1, 1),
+        percent=False,
+        question="How closely do the model’s grades follow the true ones, from 0 for guessing to 1 for perfect?",
+        formula="({the same when shuffled} − {mean squared distance}) / {the same when shuffled}",
+        reading="A grade two steps off counts four times as much as one a step off. That averages "
+        "{mean squared distance}, against {the same when shuffled} for the same answers shuffled, so kappa is {value}.",
+        misleads="It rises with the spread of the true grades, so it does not carry between test sets.",
+        undefined="the truth and the answers are all one grade",
     )
     within_one = LabelMetric(
         key="within_one",

@@ -101,9 +101,12 @@ def _chance(e: Evaluation, comparison: Comparison) -> str:
             kind = "saving" if test.verdict == "better" else "extra cost"
             return f"The {kind} is likely {_size(e, least)} to {_size(e, most)}, more than chance explains."
         kind = "gain" if test.verdict == "better" else "loss"
+        if metric.show_gap(least) == metric.show_gap(most):
+            return f"The {kind} is {_size(e, most)}, more than chance explains."
         return f"The {kind} is {metric.show_gap(least)} to {_size(e, most)}, more than chance explains."
     if e.focus.rows < FEW_EXAMPLES or not 0 < test.smallest_gap < metric.range[1] - metric.range[0]:
-        return f"There are too few {rows} to tell a real gap from chance."
+        scarce = "training runs" if comparison.doubt and comparison.doubt.remedy == "runs" else rows
+        return f"There are too few {scarce} to tell a real gap from chance."
     return f"It would take a gap of about {_size(e, test.smallest_gap)} to rule out chance."
 
 

@@ -105,7 +105,7 @@ def movement(e: Evaluation, metric: Metric, old: float, new: float) -> str:
     was = spoken(e, metric, old)
     now = spoken(e, metric, new)
     if was == now:
-        return f"stayed at {now}"
+        return f"stayed at {now}" if old == new else f"{'rose' if new > old else 'fell'} slightly, and is still {now}"
     return f"{'rose' if new > old else 'fell'} from {was} to {now}"
 
 

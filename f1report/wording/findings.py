@@ -90,6 +90,13 @@ def _flawless(finding: facts.Flawless, e: Evaluation) -> str:
 
 
 @_sentence.register
+def _failed_runs(finding: facts.FailedRuns, e: Evaluation) -> str:
+    model = finding.model
+    runs = f"{model.failed_runs} of the {len(model.runs)} training runs of {Vocabulary(e).model(model.name)}"
+    return f"{runs} did no better than guessing, so its training cannot be relied on."
+
+
+@_sentence.register
 def _never_found(finding: facts.NeverFound, e: Evaluation) -> str:
     first, *others = finding.classes
     sentence = f"{capital(_who(e))} finds {none_of(e, first)}."

@@ -12,6 +12,8 @@ def unfit(e: Evaluation, model: ModelResult) -> str:
     if model.has_skill:
         return missed_target(e)
     words = Vocabulary(e)
+    if 0 < model.failed_runs < len(model.runs):
+        return f"does no better than guessing in {model.failed_runs} of its {len(model.runs)} training runs"
     if model.skill == "nothing_found":
         return f"finds no {words.item.one} at all"
     c = _telling_class(e, model)

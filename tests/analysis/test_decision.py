@@ -161,6 +161,7 @@ def test_different_test_sets_are_incomparable_until_declared():
 @pytest.mark.parametrize("new", [one_model(400, 50, 400, 50, ("c", "c", 50)), one_model(700, 50, 200, 50)])
 def test_other_classes_or_another_mix_stay_incomparable(new):
     assert decision(result(one_model(400, 100, 400, 100), new, unpaired=True)) == ("incomparable", None)
+    assert "classes" in refusal(one_model(400, 100, 400, 100), new, unpaired=True, fail_if_worse=True)
 
 
 def test_segments_that_all_point_against_the_total_stay_incomparable():
@@ -210,3 +211,23 @@ def test_an_advised_candidate_is_sound_in_whatever_order_they_come(contest, orde
 def test_among_many_classes_the_positive_one_decides_skill():
     table = counted(("a", "a", 200), ("b", "b", 200), ("c", "a", 100))
     assert [result(table, positive=label)["decision"]["outcome"] for label in "ac"] == ["single", "none"]
+
+
+@pytest.mark.parametrize("objective", [{"cost": ["a->b=400", "b->a=5"]}, {"metric": "balanced_accuracy"}])
+def test_a_stated_objective_settles_the_trade_without_a_positive_class(objective):
+    rows = [(*("ba"[label] for label in row[:3]), row[3]) for row in MORE_FOUND_AND_FLAGGED]
+    assert decision(two(rows, fail_if_worse=True, **objective)) == ("switch", "new")
+
+
+def test_costs_settle_the_trade_among_many_classes():
+    assert decision(result(*TICKETS, cost="refunds->*=2", fail_if_worse=True)) == ("switch", "new")
+
+
+def test_with_a_positive_class_no_other_class_counts():
+    assert decision(result(*TICKETS, positive="login", fail_if_worse=True)) == ("switch", "new")
+
+
+def test_skipping_other_rows_than_the_baseline_is_no_gain():
+    rows = [(1, 1, 1, 180), (1, None, 0, 20), (0, 0, 0, 180), (0, 1, None, 20)]
+    assert two(rows)["comparisons"][0]["verdict"] == "better"
+    assert decision(two(rows)) == ("keep", "old")

@@ -180,3 +180,11 @@ def test_calibration_is_of_the_answers_that_were_given():
 )
 def test_a_bad_cost_or_target_is_named(options, words):
     assert words in refusal(scored(50), score=["old", "new"], **options)
+
+
+def test_misses_that_a_target_pins_are_no_noise_in_the_cost():
+    random = np.random.default_rng(0)
+    truth = random.random(600) < 0.2
+    scores = {name: skill * truth + random.normal(size=600) for name, skill in (("old", 3.0), ("new", 1.2))}
+    data = both(pd.DataFrame({"y_true": truth.astype(int), **scores}), cost=PRICES, at="recall=0.9")
+    assert data["comparisons"][0]["verdict"] == "worse"

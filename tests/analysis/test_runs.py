@@ -122,3 +122,12 @@ def test_folds_stay_pooled_and_must_agree_with_each_other():
     assert model["metrics"]["accuracy"]["value"] == pytest.approx(accuracy(table["y_true"], table["pred_new"]))
     assert model["between_folds"]["accuracy"] == pytest.approx({"mean": new.mean(), "sd": new.std()})
     assert result(folded([0.85] * 5, [0.8] * 5))["comparisons"][0]["verdict"] == "worse"
+
+
+@pytest.mark.parametrize(("broken", "passed"), [([0], True), ([0, 1], False)])
+def test_runs_that_broke_down_are_named_and_most_of_them_fail_the_gate(broken, passed):
+    table = trained({"old": [0.9] * 3, "new": [0.9] * 3}, rows=1000)
+    table.loc[(table["model"] == "new") & table["seed"].isin(broken), "y_pred"] = 0
+    data = result(table, fail_if_worse=True)
+    assert data["gates"][0]["passed"] is passed
+    assert f"{len(broken)} of the 3 training runs of 'new'" in data["findings"][0]

@@ -58,3 +58,17 @@ def test_tied_scores_share_the_credit():
 def test_top_k_needs_a_ranking():
     assert "ranked labels" in refusal(frame("ab", "ab"), top_k=2)
     assert "more than the 2 labels" in refusal(frame("abc", [["a", "b"], ["b", "a"], ["c", "a"]]), top_k=3)
+
+
+def test_grades_are_compared_by_distance_and_have_skill_without_being_exact():
+    rows = [(grade, grade, grade + 1 - 2 * (grade == 5), 30) for grade in range(1, 6)]
+    rows += [(grade, 1 + 4 * (grade < 3), grade + 1 - 2 * (grade == 5), 50) for grade in range(1, 6)]
+    data = result(counted(*rows, columns=("y_true", "pred_far", "pred_near")), order="1..5", fail_if_worse=True)
+    assert data["models"][1]["has_skill"]
+    assert {test["metric"] for test in data["comparisons"][0]["classes"].values()} == {"mean_absolute_error"}
+    assert data["decision"]["outcome"] == "switch"
+
+
+def test_rankings_that_differ_below_the_first_place_are_not_identical():
+    table = pd.DataFrame({"y_true": [*"abc"] * 10, "pred_old": [["a", "b"]] * 30, "pred_new": [["a", "c"]] * 30})
+    assert "identical" not in result(table, top_k=2)["verdict"]

@@ -7,6 +7,7 @@ from scipy import stats
 
 from f1report.analysis.weak_spots import weak_spots
 from f1report.predictions import Model, Rows
+from tests.helpers import counted, result
 from tests.simulation.spots import NOISE, PLANTED, anything_found, planted_first
 
 ROWS = 6000
@@ -173,3 +174,11 @@ def test_a_model_that_never_varies_has_no_spot(rate):
 def test_noise_seldom_yields_a_spot_and_a_planted_pair_comes_first():
     assert anything_found(NOISE["Ten columns of names"], 80) <= 0.05
     assert planted_first(PLANTED["A name and a range"], 20) >= 0.9
+
+
+def test_a_spot_against_the_baseline_is_no_wider_than_what_changed():
+    places = [(region, channel) for region in ("north", "south", "east") for channel in ("phone", "web", "shop")]
+    rows = [(*place, label, label, label, 60) for place in places for label in (0, 1)]
+    rows += [(*place, label, label, label ^ (place == ("south", "phone")), 40) for place in places for label in (0, 1)]
+    table = counted(*rows, columns=("region", "channel", "y_true", "pred_old", "pred_new"))
+    assert result(table, weak_spots=True)["weak_spots"][0]["conditions"] == {"region": "south", "channel": "phone"}

@@ -59,6 +59,7 @@ WEIGHTED_GRID = {
 }
 WEIGHTED_SCORED_GRID = {
     "Negatives weigh 50, 400 rows": ScoredWorld([1, 1], 2.0, 400, class_weights=[1, 50]),
+    "The same, with a weak model": ScoredWorld([1, 1], 1.0, 400, class_weights=[1, 50]),
     "Negatives weigh 10, 2,000 rows": ScoredWorld([1, 3], 1.5, 2000, class_weights=[1, 10]),
     "Weights from 1 to 50, 400 rows": ScoredWorld([1, 2], 1.2, 400, weight_spread=50),
 }

@@ -7,10 +7,11 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from f1report.analysis import analyse
+from f1report.errors import InputError
 from f1report.options import Options
 from f1report.predictions import Model, Predictions, Rows, Segmentation
 from f1report.reading import read
-from tests.simulation.coverage import AT_GRID, GRADED_GRID, TAGGED_GRID, WEIGHTED_GRID, WEIGHTED_SCORED_GRID
+from tests.simulation.coverage import AT_GRID, FRAUD, GRADED_GRID, TAGGED_GRID, WEIGHTED_GRID, WEIGHTED_SCORED_GRID
 from tests.simulation.worlds import ScoredWorld, World
 
 
@@ -27,7 +28,10 @@ def _evaluations(world, repeats, recalls=(None, None), agreement=0.5, segments=0
         drawn = [test_set()] * len(recalls) if paired else [test_set() for _ in recalls]
         models = tuple(Model(f"model {i}", rows, answers[i]) for i, (rows, answers) in enumerate(drawn))
         options = Options(fail_if_worse=len(models) > 1, unpaired=not paired, **world.options)
-        yield analyse(Predictions(task, models), options)
+        try:
+            yield analyse(Predictions(task, models), options)
+        except InputError:  # by chance, the mix of classes differs so much that the gate has nothing to judge
+            yield analyse(Predictions(task, models), replace(options, fail_if_worse=False))
 
 
 def _scored(world, repeats, metric=None):
@@ -65,7 +69,7 @@ def class_got_worse(e):
 
 
 def gate_failed(e):
-    return not e.passed
+    return not e.passed or e.decision.outcome == "incomparable"
 
 
 def switched(e):
@@ -160,7 +164,13 @@ FALSE_ALARMS = {
     "Equal average precision told apart: negatives weigh 50": _rate(
         told_apart, _scored, WEIGHTED_SCORED_GRID["Negatives weigh 50, 400 rows"], metric="average_precision"
     ),
+    "The same, with weak models": _rate(
+        told_apart, _scored, WEIGHTED_SCORED_GRID["The same, with a weak model"], metric="average_precision"
+    ),
     **{f"Equal models told apart under --at: {name}": _rate(told_apart, _scored, w) for name, w in AT_GRID.items()},
+    "Equal cost told apart at a recall of 90%": _rate(
+        told_apart, _scored, ScoredWorld([1, 4], 1.8, 600, options={"at": "recall=0.9", **FRAUD})
+    ),
     "Equal quadratic kappa told apart": _rate(
         told_apart, _evaluations, GRADED_GRID["5 grades, some far misses, 300 rows"], agreement=0
     ),

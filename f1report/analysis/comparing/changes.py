@@ -41,20 +41,12 @@ def _tested(comparison: Comparison, task: Task, objective: Objective) -> Iterato
 
 
 def _class_tests(comparison: Comparison, task: Task, objective: Objective) -> Iterator[Change]:
-    tests = dict(comparison.classes)
-    if task.positive is not None:
-        if objective.stated:
-            return
-        positive = task.classes[task.positive]
-        for test in (comparison.precision, comparison.recall):
-            assert test is not None
-            yield Change(Place("class", positive), test)
-        # Of two classes, the other one's F1 is the same four counts over again.
-        if len(task.classes) == 2:
-            return
-        del tests[positive]
-    for name, test in tests.items():
-        yield Change(Place("class", name), test)
+    if objective.compares_classes:
+        for name, test in comparison.classes.items():
+            yield Change(Place("class", name), test)
+    elif task.positive is not None and not objective.stated:
+        for positive_test in filter(None, (comparison.precision, comparison.recall)):
+            yield Change(Place("class", task.classes[task.positive]), positive_test)
 
 
 def _is_negligible(test: Difference) -> bool:

@@ -9,13 +9,14 @@ import numpy as np
 
 from f1report.analysis.counting.outcomes import tally
 from f1report.analysis.counting.patterns import Patterns
-from f1report.analysis.inference.chosen_cut import widened_differences
+from f1report.analysis.inference.chosen_cut import pinned_differences, widened_differences
 from f1report.analysis.inference.influence import UNDEFINED, InfluenceEstimate, influence_interval, paired_influence
 from f1report.analysis.inference.paired import PairedTest
 from f1report.analysis.inference.significance import Differences, PairedDifferences, UnpairedDifferences
 from f1report.analysis.inference.training import AcrossFolds, across_runs
 from f1report.analysis.measuring.run import Run, regrouped, restricted
 from f1report.array_types import Ints
+from f1report.metrics.counts import divide
 from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
 from f1report.metrics.ranking import RankingMetric
 from f1report.predictions import Rows, Segmentation
@@ -53,7 +54,24 @@ class Match:
         if not self._nearby or not isinstance(question.metric, LabelMetric | ClassMetric):
             return test
         looser, stricter = (match._at_fixed_thresholds(question) for match in self._nearby)
-        return widened_differences(test, looser, stricter, self._correlation_of_cuts)
+        return self._pinned(question) or widened_differences(test, looser, stricter, self._correlation_of_cuts)
+
+    def _pinned(self, question: Question) -> PairedDifferences | None:
+        """The test of the overall cost at a wanted recall, where that is sharper than at fixed thresholds."""
+        objective = self.old.objective
+        metric = question.metric
+        if not (self.paired and question.scope == "overall" and isinstance(metric, LabelMetric)):
+            return None
+        if metric.key != "cost" or objective.target is None or objective.target.quantity != "recall":
+            return None
+        recall = objective.label_metric("recall")
+
+        def slope(run: Run) -> float:
+            looser, stricter = (near.jackknife(None) for near in run.nearby)
+            rise = divide(looser.value(metric) - stricter.value(metric), looser.value(recall) - stricter.value(recall))
+            return float(np.nan_to_num(rise[0]))
+
+        return pinned_differences(self._paired_test(None), metric, recall, (slope(self.old), slope(self.new)))
 
     def _at_fixed_thresholds(self, question: Question) -> Differences:
         metric = question.metric

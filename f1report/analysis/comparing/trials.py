@@ -16,9 +16,9 @@ from f1report.analysis.inference.significance import PendingTests, family_size
 from f1report.analysis.inference.training import AcrossFolds, StudentDifferences
 from f1report.analysis.measuring.run import Run, measure
 from f1report.analysis.objective import Objective
-from f1report.analysis.results import Doubt, ModelResult, as_count
+from f1report.analysis.results import Difference, Doubt, ModelResult, as_count
 from f1report.analysis.scoreboard import best_first
-from f1report.metrics.definition import ClassMetric, LabelMetric, Metric
+from f1report.metrics.definition import LabelMetric, Metric
 from f1report.metrics.overall import ANSWERED, MCC, exact_match
 from f1report.metrics.per_class import F1
 from f1report.metrics.probability import ProbabilityMetric
@@ -111,10 +111,8 @@ class _Trial:
     @property
     def details(self) -> list[PendingTests]:
         """The tests besides the headline's that can bear on the decision."""
-        has_positive = self.task.positive is not None
-        settled = has_positive and self.objective.stated
-        tests = [own for key, own in self.singles.items() if key == ANSWERED.key or not settled]
-        if not (settled or (has_positive and len(self.task.classes) == 2)):
+        tests = [own for key, own in self.singles.items() if key == ANSWERED.key or not self.objective.stated]
+        if self.objective.compares_classes:
             tests.append(self.classes)
         return [*tests, *self.segments.values()]
 
@@ -162,12 +160,12 @@ class _Trial:
         # A headline that uses scores can differ between models with the same answers.
         if abs(self.overall.differences.new[0] - self.overall.differences.old[0]) > 0:
             return False
-        frames = (match.patterns.frame for match in self.contest.matches)
-        return all((frame["y_pred_0"] == frame["y_pred_1"]).all() for frame in frames)
+        answers = ["y_pred", *(f"top_{k}" for k in self.objective.top_k)]
+        frames = [match.patterns.frame for match in self.contest.matches]
+        return all((frame[f"{name}_0"] == frame[f"{name}_1"]).all() for frame in frames for name in answers)
 
     def _gains_by_abstaining(self, comparison: Comparison, models: int, details: int, options: Options) -> bool:
-        answered = comparison.answered
-        if answered is None or answered.new >= answered.old or not comparison.earns_switch:
+        if comparison.answered is None or not comparison.earns_switch or not self._skips_more(comparison.answered):
             return False
         if self.contest.paired:
             charged = _charged([*self.contest.old, *self.contest.new])
@@ -176,10 +174,19 @@ class _Trial:
         contest = Contest(charged[: len(self.contest.old)], charged[len(self.contest.old) :])
         return not replace(self, contest=contest)._judged(models, details, options).earns_switch
 
+    def _skips_more(self, answered: Difference) -> bool:
+        """Whether the candidate leaves a row unanswered that the baseline answers or, unpaired, a larger share."""
+        if not self.contest.paired:
+            return answered.new < answered.old
+        frames = (match.patterns.frame for match in self.contest.matches)
+        invalid = self.task.invalid
+        return any(((frame["y_pred_1"] >= invalid) & (frame["y_pred_0"] < invalid)).any() for frame in frames)
+
     def _lost_skill(self) -> bool:
         if self.new.has_skill or not self.old.has_skill:
             return False
-        if not self.task.kind.one_label:
+        # Runs that broke down make the spread between runs so wide that no test of their mean could see them.
+        if not self.task.kind.one_label or self.new.failed_runs:
             return self.old.skill == "skilled"
         if not self.new.metrics[MCC.key].defined:  # constant answers, whose MCC is as good as 0
             return self.old.metrics[MCC.key].low > 0
@@ -196,12 +203,12 @@ class _Trial:
 
 
 def _class_metric(task: Task, objective: Objective) -> Metric:
-    """What classes are compared on: their part in a stated objective, where it has one, else F1."""
+    """What classes are compared on: their part in the headline, where it has one, else F1."""
     headline = objective.headline
-    if not objective.stated or task.positive is not None:
+    if task.positive is not None:
         return F1
     if isinstance(headline, LabelMetric):
-        if isinstance(headline.in_a_class, ClassMetric):
+        if isinstance(headline.in_a_class, Metric):
             return headline.in_a_class
         return headline if headline.in_a_class == "rows" else F1
     if isinstance(headline, ProbabilityMetric) and (headline.from_confidence or not task.kind.one_label):

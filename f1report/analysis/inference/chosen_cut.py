@@ -7,11 +7,15 @@ gives a looser and a stricter threshold, and what a figure does between those tw
 import numpy as np
 
 from f1report.analysis.inference.intervals import critical_z
+from f1report.analysis.inference.paired import PairedTest
 from f1report.analysis.inference.significance import Differences, PairedDifferences
 from f1report.array_types import Floats
+from f1report.metrics.definition import LabelMetric
 
-# The rows that move a figure at a fixed cut also move the cut. This correlation is tuned in tests/simulation.
+# The rows that move a figure at a fixed cut also move the cut, and slopes along a curve are rough. Both allowances
+# are tuned in tests/simulation.
 _CORRELATION = 0.3
+_ROUGH_SLOPES = 1.1
 
 
 def _combined(at_fixed_cut: Floats, from_cut: Floats) -> Floats:
@@ -36,3 +40,24 @@ def widened_differences(
     from_cuts = np.sqrt(np.maximum(old**2 + new**2 - 2 * correlation * old * new, 0))
     alike = (from_cuts == 0) & (test.alike if isinstance(test, PairedDifferences) else False)
     return PairedDifferences(test.old, test.new, _combined(test.error, from_cuts), test.step, test.max_z, alike)
+
+
+def pinned_differences(
+    test: PairedTest, metric: LabelMetric, held: LabelMetric, slopes: tuple[float, float]
+) -> PairedDifferences | None:
+    """The overall test if holding one quantity at its target takes noise out of it, and otherwise None.
+
+    At a wanted recall the number of misses is no longer luck, so a cost that they dominate is far steadier than at a
+    fixed cut. By the delta method, each unit then moves a model's metric by its own shift, less the slope of the metric
+    along the curve times its shift in the `held` quantity.
+    """
+    fixed = test.overall(metric)
+    old = test.old.shifts(metric) - slopes[0] * test.old.shifts(held)
+    new = test.new.shifts(metric) - slopes[1] * test.new.shifts(held)
+    error = _ROUGH_SLOPES * np.sqrt(test.tally.copies @ (new - old) ** 2)
+    if fixed.alike[0] or not 0 < error < fixed.error[0]:
+        return None
+    # The cuts move in whole examples, so the two recalls can differ by one. That much is no sign of a better model.
+    unmatched = np.abs(np.mean(slopes) * (test.new.value(held) - test.old.value(held)))
+    step = fixed.step * error / fixed.error + unmatched
+    return PairedDifferences(fixed.old, fixed.new, np.array([error]), step, fixed.max_z, fixed.alike)

@@ -23,6 +23,7 @@ class InfluenceEstimate:
     terms: Terms
     excess: float = 0.0  # how much of it may be noise alone
     bias: float = 0.0  # by which a test set of this size is expected to overstate it
+    heavy_step: float = 0.0  # with weights, how far one more of the heaviest mistakes could move it
     influence: Floats | None = None  # of each row at weight 1, kept for comparing
 
 
@@ -42,8 +43,8 @@ def influence_interval(metric: Metric, estimates: list[InfluenceEstimate]) -> Wi
 def paired_influence(rows: Rows, old: InfluenceEstimate, new: InfluenceEstimate) -> PairedDifferences:
     """One difference, with the variance of the difference of the influences. For ROC AUC this is DeLong's test.
 
-    With n examples of the scarcer kind, the variance gains gap² / n and the step is gap / n. That allowance for small
-    samples is tuned in tests/simulation.
+    With n examples of the scarcer kind, the variance gains gap² / n and the step is gap / n. With weights it
+    also gains the square of one heavy mistake. These allowances for small samples are tuned in tests/simulation.
     """
     error = step = np.nan
     if old.influence is not None and new.influence is not None:
@@ -54,6 +55,8 @@ def paired_influence(rows: Rows, old: InfluenceEstimate, new: InfluenceEstimate)
     alike = error == 0
     if alike:
         error = step = max(old.steps)
+    else:
+        error = np.hypot(error, max(old.heavy_step, new.heavy_step))
     max_z = 0.0 if np.isnan(error) else LARGEST_Z
     return PairedDifferences(*(np.array([one]) for one in (old.value, new.value, error, step, max_z, alike)))
 

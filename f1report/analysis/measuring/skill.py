@@ -9,7 +9,7 @@ from f1report.analysis.counting.tally import Amounts
 from f1report.analysis.inference.intervals import critical_z
 from f1report.analysis.inference.jackknife import FEWEST_ROWS
 from f1report.analysis.measuring.run import Run
-from f1report.analysis.results import ClassResult, DoNothing, Estimate, Result, Skill
+from f1report.analysis.results import NO_SKILL, ClassResult, DoNothing, Estimate, Result, Skill
 from f1report.metrics.counts import Answers, value_of
 from f1report.metrics.definition import LabelMetric
 from f1report.metrics.overall import ACCURACY
@@ -19,7 +19,18 @@ _MCC = (0.0, 0.1)
 _ROC_AUC = (0.5, 0.55)
 
 
+def failed_runs(runs: Sequence[Run]) -> int:
+    """How many of several runs have no skill."""
+    return sum(_skill([run], run.result) in NO_SKILL for run in runs) if len(runs) > 1 else 0
+
+
 def skill_of(runs: Sequence[Run], result: Result) -> Skill:
+    """The skill of a model with this mean result. A recipe has none if most of its runs have none."""
+    skill = _skill(runs, result)
+    return "chance" if skill == "skilled" and 2 * failed_runs(runs) > len(runs) else skill
+
+
+def _skill(runs: Sequence[Run], result: Result) -> Skill:
     task = runs[0].task
     classes = list(result.classes.values())
     if result.rows < FEWEST_ROWS:
@@ -36,7 +47,9 @@ def skill_of(runs: Sequence[Run], result: Result) -> Skill:
     if task.positive is not None and len(classes) > 2 and classes[task.positive].support:
         classes = [classes[task.positive]]
     elif task.kind.one_label:
-        return "chance" if _is_chance(result.metrics["mcc"], *_MCC) else "skilled"
+        # Grades that are always one step off follow the truth closely, though none is right.
+        agreement = result.metrics["quadratic_kappa" if task.kind.ordered else "mcc"]
+        return "chance" if _is_chance(agreement, *_MCC) else "skilled"
     z = critical_z(len(classes))
     return "skilled" if any(_label_has_skill(c, result.rows, z) for c in classes) else "chance"
 

@@ -12,7 +12,7 @@ from f1report.analysis.measuring.examples import wrong_rows
 from f1report.analysis.measuring.pooling import mean_result, training_share
 from f1report.analysis.measuring.run import Run, regrouped
 from f1report.analysis.measuring.segments import segment_results
-from f1report.analysis.measuring.skill import do_nothing, ranks_beyond_chance, skill_of
+from f1report.analysis.measuring.skill import do_nothing, failed_runs, ranks_beyond_chance, skill_of
 from f1report.analysis.results import Between, Doubt, EntityMistakes, ModelResult, Replicate, as_count
 from f1report.analysis.scoreboard import best_first, weakest_first
 from f1report.analysis.scoring.confidence import automation, coverage
@@ -53,6 +53,7 @@ def summarise(runs: Sequence[Run]) -> ModelResult:
             runs=replicates,
             between_runs=_between(replicates, summary),
             doubt=Doubt(training_share(typical.objective, results)),
+            failed_runs=failed_runs(runs),
             typical_run=typical.model.run,
         )
     return _with_folds(summary, runs)

@@ -22,6 +22,7 @@ _WORTH_THREADS = 50_000  # rows
 # 0.7 / n of the value. Both allowances are tuned in tests/simulation.
 _SMALL_SAMPLE_VARIANCE = 1.5
 _SMALL_SAMPLE_FALL = 0.7
+_HEAVY_PLACE = 0.25  # the share of average precision that is earned above an imagined heavy negative
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -111,6 +112,7 @@ class Scoring:
         ranking, place = self.ranking(label)
         negatives = ranking.negatives.sum() / self._typical_weight(place % 2 == 0)
         examples = max(min(ranking.positives.sum() / ranking.typical_weight, negatives), 1)
+        with_heavy_negative = self._with_heavy_negative(ranking, place)
         found = dict.fromkeys((metric.key for metric in RANKING_METRICS), UNDEFINED)
         for metric in RANKING_METRICS:
             ranked = metric.compute(ranking)
@@ -118,7 +120,9 @@ class Scoring:
                 continue
             per_step = np.column_stack([ranked.per_negative, ranked.per_positive]).ravel()
             influence = (per_step * np.sqrt(1 + _SMALL_SAMPLE_VARIANCE / examples))[place]
-            fall = max(_SMALL_SAMPLE_FALL * ranked.value / examples, self._heavy_fall(per_step, place, ranking))
+            fallen = metric.compute(with_heavy_negative) if with_heavy_negative else None
+            heavy_fall = abs(ranked.value - fallen.value) if fallen else 0.0
+            fall = max(_SMALL_SAMPLE_FALL * ranked.value / examples, heavy_fall)
             found[metric.key] = InfluenceEstimate(
                 value=ranked.value,
                 variance=variance_of(self.rows, influence),
@@ -126,6 +130,7 @@ class Scoring:
                 examples=examples,
                 terms=ranked.terms,
                 bias=ranked.bias,
+                heavy_step=heavy_fall,
                 influence=influence,
             )
         return found
@@ -167,13 +172,19 @@ class Scoring:
             return 1.0
         return float(np.average(self.rows.weights[chosen], weights=self.rows.mass[chosen]))
 
-    def _heavy_fall(self, per_step: Floats, place: Ints, ranking: Ranking) -> float:
-        """How far one more of the heaviest negatives would lower a metric, if it outranked half of the positives."""
-        if self.rows.weights is None:
-            return 0.0
-        heaviest = self.rows.weights[place % 2 == 0].max(initial=0)
-        middle = np.searchsorted(np.cumsum(ranking.positives), ranking.positives.sum() / 2)
-        return float(-per_step[2 * middle] * heaviest / (1 + heaviest / ranking.positives.sum()))
+    def _with_heavy_negative(self, ranking: Ranking, place: Ints) -> Ranking | None:
+        """With weights, the ranking with one more of the heaviest negatives, high among the precise finds.
+
+        Influences are slopes, and miss what one heavy row does near the top of the list.
+        """
+        if self.rows.weights is None or not ranking.positives.any():
+            return None
+        found = np.cumsum(ranking.positives)
+        precise_finds = np.cumsum(ranking.positives * found / (found + np.cumsum(ranking.negatives)))
+        negatives = ranking.negatives.copy()
+        step = np.searchsorted(precise_finds, _HEAVY_PLACE * precise_finds[-1])
+        negatives[step] += self.rows.weights[place % 2 == 0].max(initial=0)
+        return ranking._replace(negatives=negatives)
 
     def _ranking_metrics(self) -> tuple[dict[str, InfluenceEstimate], dict[int, dict[str, InfluenceEstimate]]]:
         """Those of the positive class or the mean of all, and those of each class."""
@@ -210,6 +221,7 @@ class Scoring:
             terms={},
             # In one class the noise dwarfs the bias. Averaging shrinks the noise and leaves the bias.
             bias=sum(own.bias for own in classes) / len(classes) * (1 - 1 / len(classes)),
+            heavy_step=max(own.heavy_step for own in classes) / len(classes),
             influence=influence,
         )
 
