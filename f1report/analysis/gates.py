@@ -49,11 +49,6 @@ class RuleGate:
         return not self.failures
 
     @property
-    def shortfall(self) -> float:
-        """How far the worst place is from the rule's bound; NaN if its value is undefined."""
-        return abs(self.measurements[0].estimate.value - self.rule.bound)
-
-    @property
     def baseline_is_closer(self) -> bool:
         """Whether the baseline misses the rule too, and by less."""
         if self.baseline_worst is None:
