@@ -12,6 +12,7 @@ import pandas as pd
 
 from f1report.errors import InputError
 from f1report.option_types import is_collection, items
+from f1report.reading.names import INDEX
 from f1report.text import listing, plural, quoted
 
 Columns = dict[str, "pd.Series[Any]"]
@@ -255,6 +256,8 @@ def _other_columns(sample_weight: Any, given: Mapping[str, Any], rows: int) -> t
     """The columns that all models share, and the options that name them."""
     values = [] if sample_weight is None else [("weight", "sample_weight", sample_weight)]
     values += [(option, option, given[option]) for option in _ONE_COLUMN if option in given]
+    if "count" in given and "id" not in given:  # without ids, the counts of each model and run would be separate
+        values.append(("id", INDEX, np.arange(rows)))
     for option in _NAMED_COLUMNS:
         if option in given and not isinstance(given[option], Mapping | pd.DataFrame):
             raise InputError(f"With y_true, {option} takes a dict of arrays, such as {option}={{'region': regions}}.")

@@ -61,12 +61,12 @@ def _is_shifted(classes: Classes, never_given: set[int], numbers: Frequencies) -
     return is_one_lower or (0 in never_given and last + 1 in given)
 
 
-def refuse_other_meanings(table: ModelTable, y_true: Ints, y_pred: Ints) -> None:
+def refuse_other_meanings(table: ModelTable, y_true: Ints, y_pred: Ints, blank: int) -> None:
     """Stop if a prediction called `label` or the like is a copy of the truth, or lists every class for every id."""
     column = quoted(table.columns.prediction or "")
-    if np.array_equal(y_true, y_pred):
+    if table.columns.may_be_truth and ((y_true == y_pred) | (y_pred == blank)).all():
         raise InputError(
-            f"{table.title}: {column} equals the truth in every row, so it looks like a copy of the truth. "
+            f"{table.title}: {column} never differs from the truth, so it looks like a copy of the truth. "
             f"Name the predictions with --pred or --score, or confirm with --pred {column}."
         )
     if table.ids is None or table.scores is None:

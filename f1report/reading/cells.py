@@ -169,7 +169,7 @@ def frequencies(labels: Labels) -> dict[str, int]:
     return {texts[code]: count for code, count in pairs}
 
 
-def numbers(array: Array) -> Floats:
+def numbers(array: Array, separator: str = "") -> Floats:
     """One number a cell. A comma is a decimal point, unless every comma could part thousands."""
     try:
         return np.asarray(array.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
@@ -178,7 +178,10 @@ def numbers(array: Array) -> Floats:
     empty = pc.is_in(text, pa.array(["", *GAPS])).to_numpy(zero_copy_only=False)
     scale = np.where(pc.ends_with(text, "%").to_numpy(zero_copy_only=False), 100, 1)
     text = pc.replace_substring(pc.utf8_rtrim(text, f"%{_SPACE}"), "−", "-")
-    if not pc.all(pc.match_substring_regex(text.filter(pc.match_substring(text, ",")), _MAY_BE_THOUSANDS)).as_py():
+    with_commas = text.filter(pc.match_substring(text, ","))
+    # Semicolons part the cells where commas are decimal points, and a fixed number of places leaves no number without.
+    is_decimal = separator == ";" and len(with_commas) == np.count_nonzero(~empty)
+    if is_decimal or not pc.all(pc.match_substring_regex(with_commas, _MAY_BE_THOUSANDS)).as_py():
         text = pc.replace_substring(text, ",", ".")
     text = pc.replace_substring_regex(text, "^(?i:true)$", "1")
     text = pc.replace_substring_regex(text, "^(?i:false)$", "0")
@@ -186,10 +189,10 @@ def numbers(array: Array) -> Floats:
     return np.where(empty, np.nan, values / scale)
 
 
-def number_rows(array: Array, width: int | None) -> Floats:
+def number_rows(array: Array, width: int | None, separator: str = "") -> Floats:
     """A row for each item of a cell's list, or a single row. A list of another length is not a number."""
     if width is None:
-        return numbers(array)[None]
+        return numbers(array, separator)[None]
     if not is_list(array):
         text = pc.replace_substring_regex(as_text(array), rf"[\[\](){{}}\s,;{ITEM}]+", " ")
         text = pc.utf8_trim(text, " ")

@@ -131,7 +131,7 @@ def _labels(
 def _counts(loaded: Loaded, column: str, counted: Flags | None) -> Floats:
     cells = loaded.labels[column]
     texts = texts_of(cells)[1:]
-    if texts and all(re.fullmatch(r"\d+[.,]000", text) for text in texts):
+    if texts and all(re.fullmatch(r"\d+(,000|\.\d{3})", text) for text in texts):
         raise loaded.error(f"{quoted(texts[-1])} in {quoted(column)} may be thousands or decimals. Write plain digits.")
     counts = amounts(cells) if counted is None else np.where(counted, amounts(cells), 0)
     if np.isnan(counts).any():

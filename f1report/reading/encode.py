@@ -144,7 +144,7 @@ def _one_label(table: ModelTable, answers: Labels | None, given: dict[str, int],
     invalid = len(classes.names)
     y_true = _recoded(table.truth, classes.truth_code, invalid)
     if answers is None:
-        scores, note = interpret(table, None, classes)
+        scores, note = interpret(table, y_true, None, classes)
         if scores and scores.rank is not None and scores.probability is None and are_flags(scores.rank):
             flagged = scores.rank.sum(axis=0)  # a row with no flag, or with several, has no valid answer
             top = np.take(scores.labels, scores.rank.argmax(axis=0))
@@ -158,9 +158,9 @@ def _one_label(table: ModelTable, answers: Labels | None, given: dict[str, int],
     code = classes.answer_coder(given)
     others = checks.invalid_answers(table.title, classes, given, code)
     y_pred = _recoded(answers, code, invalid + 1)
-    if table.columns.may_be_truth:
-        checks.refuse_other_meanings(table, y_true, y_pred)
-    scores, note = interpret(table, y_pred, classes)
+    if table.columns.may_be_truth or table.columns.may_be_feature:
+        checks.refuse_other_meanings(table, y_true, y_pred, invalid + 1)
+    scores, note = interpret(table, y_true, y_pred, classes)
     notes = [note]
     if loose := sum(rows for text, rows in given.items() if code(text) != invalid and classes.matcher.is_loose(text)):
         notes.append(f"{plural(loose, 'answer')} matched a class once case, quotes and a full stop were ignored.")
@@ -230,7 +230,7 @@ def _set_output(
     table: ModelTable, given: dict[str, int], classes: Classes
 ) -> tuple[tuple[Labels, Callable[[str], int | None]] | None, Scores | None, tuple[str, ...]]:
     """A model's predicted sets with their way of finding a label's code, its scores, and the notes on both."""
-    scores, note = interpret(table, None, classes, has_sets=True)
+    scores, note = interpret(table, None, None, classes, has_sets=True)
     if table.predicted is not None:
         code = classes.answer_coder(given)
         unknown = sum(checks.invalid_answers(table.title, classes, given, code, has_sets=True).values()) if given else 0

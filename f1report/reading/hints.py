@@ -1,5 +1,6 @@
 """What reading left unused, and options worth trying."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from f1report.options import Options
@@ -22,16 +23,23 @@ _OPTIONS = {
     "--fold": names.FOLD,
 }
 _OPTIONS_BY_KIND = {"truth": "--truth", "prediction": "--pred", "probability": "--score", "logit": "--score"}
+_OPTIONS_BY_WORD = {
+    "--run": re.compile(r"seed$|^(run|trial|repeat|repetition)(id|idx|no|number)?$"),
+    "--model": re.compile(r"^(epoch|checkpoint)$"),
+    "--fold": re.compile(r"^(cv|test|outer)?fold(id|idx|index|no|number)?$"),
+    "--weight": re.compile(r"weights?$"),
+    "--count": re.compile(r"^(size|total)$"),
+}
 
 
 def unused_columns(preview: Preview, used: set[str], options: Options) -> Iterator[str]:
     """A note on the columns whose names suggest a role that they did not get, unless an option settled that role."""
     found: dict[str, str] = {}
     for column in preview.columns:
-        option = next((option for option, known in _OPTIONS.items() if normalised(column) in known), None)
+        plain = normalised(column)
+        option = next((option for option, known in _OPTIONS.items() if plain in known), None)
         option = option or _OPTIONS_BY_KIND.get(parsed(column).kind)
-        if not option and column in ("size", "total"):
-            option = "--count"
+        option = option or next((option for option, word in _OPTIONS_BY_WORD.items() if word.search(plain)), None)
         is_settled = option and getattr(options, option[2:].split()[0]) not in (None, ())
         if option and column not in used and not is_settled and len(set(preview.sample(column))) > 1:
             found[column] = option

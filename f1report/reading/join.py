@@ -231,14 +231,15 @@ def _refuse_other_order(table: ModelTable, truth: ModelTable, has_ids: bool) -> 
     """Stop before a join by position if two columns hold the same values in another order, or may be unmatched keys."""
     ours = table.witnesses | ({table.key.column: np.asarray(table.ids)} if table.key else {})
     theirs = truth.witnesses | ({truth.key.column: np.asarray(truth.ids)} if truth.key else {})
-    pairs = [(a, b) for a in ours for b in theirs if a == b or not has_ids]
+    is_part = has_ids and bool(table.witnesses) and ids.repeated(np.asarray(table.ids)) is not None  # of a key
+    pairs = [(a, b) for a in ours for b in theirs if a == b or not has_ids or is_part]
     differing = [(a, b) for a, b in pairs if not np.array_equal(ours[a], theirs[b])]
     both = f"{table.title} and {truth.title}"
     for a, b in differing:
         if ids.same_in_any_order(ours[a], theirs[b]):
             columns = list(dict.fromkeys([a, b]))
-            is_part = has_ids and not table.is_numbered and ids.repeated(ours[a]) is not None
-            key = ",".join([table.key.column, a] if is_part and table.key else columns)
+            needs_key = is_part and ids.repeated(ours[a]) is not None
+            key = ",".join([table.key.column, *columns] if needs_key and table.key else columns)
             advice = "Give both one name" if INDEX in columns else f"Name the ids, perhaps with --id {quoted(key)}"
             raise InputError(
                 f"{both} have the same values of {listing(map(quoted, columns))} in another order, so their rows do "

@@ -120,7 +120,7 @@ def _converted(preview: Preview, roles: Roles, options: Options) -> Iterator[_Co
             batch,
             {column: coded(batch[column]) for column in labels},
             {column: ids.keys(batch[column]) for column in keys},
-            {column: number_rows(batch[column], width) for column, width in numbers.items()},
+            {column: number_rows(batch[column], width, preview.separator) for column, width in numbers.items()},
         )
 
     wanted = {*opening, *labels, *keys, *numbers}

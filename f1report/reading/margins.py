@@ -30,15 +30,17 @@ def margin_rows(loaded: Loaded, column: str, data: Flags) -> Flags:
         return np.zeros(len(data), bool)
     counts = np.nan_to_num(amounts(loaded.labels[column])) * data
     nulls = np.array([having(cells, _NULLS) for cells in sides])
-    words = np.array([having(cells, filter(_WORD.fullmatch, texts_of(cells))) for cells in sides])
-    # A margin leaves labels open: by a word for "all", or by a gap beside such a word or, in a ROLLUP, anywhere.
     grand_total = counts[nulls.all(axis=0)].max(initial=0)
     stems = labels_from(sides[0].codes, (text.removesuffix(" Total") for text in texts_of(sides[0])))
     is_subtotal = having(sides[0], (text for text in texts_of(sides[0]) if text.endswith(" Total")))  # Excel's
-    is_open = (words | (nulls & (words.any(axis=0) | is_subtotal | (grand_total > 0)))) & data
-    margins = np.asarray(is_open.any(axis=0))
-    if margins.any() and _add_up(np.array([cells.codes for cells in (stems, *sides[1:])]), counts, is_open):
-        return margins
+    every = sorted({text for cells in sides for text in texts_of(cells) if _WORD.fullmatch(text)})
+    for chosen in (every, *([word] for word in every)):  # one such word may be a class, and another the margin
+        words = np.array([having(cells, chosen) for cells in sides])
+        # A margin leaves labels open: by a word for "all", or by a gap beside such a word or, in a ROLLUP, anywhere.
+        is_open = (words | (nulls & (words.any(axis=0) | is_subtotal | (grand_total > 0)))) & data
+        margins = np.asarray(is_open.any(axis=0))
+        if margins.any() and _add_up(np.array([cells.codes for cells in (stems, *sides[1:])]), counts, is_open):
+            return margins
     rest = counts[~nulls.all(axis=0)]
     if grand_total > rest.max(initial=0) and rest.sum() > grand_total and not rest.sum() % grand_total:
         raise loaded.error(f"{quoted(column)} holds subtotals among the counts. Count the rows without ROLLUP or CUBE.")

@@ -27,7 +27,8 @@ def named(columns: Iterable[str], names: Collection[str]) -> list[str]:
 
 TRUTH = _names(
     "y_true true_label true_labels true truth actual ground_truth true_class gold expected obs y_test true_y "
-    "actual_label actual_class gold_label gold_labels observed ground_truth_label label_true actuals reference"
+    "actual_label actual_class gold_label gold_labels observed ground_truth_label label_true actuals reference "
+    "gt gt_label gt_labels gt_class"
 )
 PREDICTION = _names(
     "y_pred predicted_label predicted_labels pred_label pred_labels prediction predictions predicted pred preds "
@@ -35,7 +36,8 @@ PREDICTION = _names(
 )
 # The truth, unless the truth is known to be elsewhere; then the prediction.
 EITHER = _names("target targets label labels class label_ids ner_tags")
-WEAK_TRUTH = (*EITHER, *_names("indexed_label label_index"))
+_INDEXED = _names("indexed_label encoded_label label_index label_indexed label_idx label_id label_encoded")
+WEAK_TRUTH = (*EITHER, *_INDEXED)
 WEAK_PREDICTION = _names("response completion output model_output")
 # Scores, best first. A probability or a logit is for one class, and a confidence for whichever class was predicted.
 PROBABILITY = _names(
@@ -49,7 +51,7 @@ KNOWN = frozenset((*TRUTH, *PREDICTION, *EITHER, *SCORE, "id"))
 
 ROW_NUMBER = _names(f"{INDEX} idx index")
 MODEL = _names("model model_name .config")
-RUN = _names("seed run repeat")
+RUN = _names("seed run repeat random_seed random_state model_seed run_id")
 FOLD = _names("fold kfold resample")
 SENTENCE = _names(f"sentence_id sentence {SENTENCE_NUMBER}")
 SPLIT = _names("split subset set partition dataset phase")
@@ -84,7 +86,7 @@ _KINDS = {
     "logit": rf"(?:{_PREDICTED}[ _.-]?)?logits?",
     "score": rf"(?:{_PREDICTED}[ _.-]?)?(?:scores?|confidence)",
     "prediction": _PREDICTED,
-    "truth": r"true|truth|actual|gold|target|expected|ground[ _.-]?truth",
+    "truth": r"true|truth|actual|gold|gt|target|expected|ground[ _.-]?truth",
     "label": "label",
 }
 SCORE_KINDS = ("probability", "prediction", "logit", "score")  # best first

@@ -15,13 +15,14 @@ from f1report.errors import InputError
 from f1report.options import Options
 from f1report.predictions import FEWEST_GROUPS, Model, Rows, Segmentation
 from f1report.reading import ids
-from f1report.reading.cells import Labels, smallest, texts_of
+from f1report.reading.cells import Labels, labels_from, smallest, texts_of
 from f1report.reading.columns import SHOWN_ID
 from f1report.reading.encode import Encoded
 from f1report.reading.fingerprint import fingerprint
 from f1report.reading.join import comparable_ids, positions
-from f1report.reading.names import id_rank
+from f1report.reading.names import FOLD, PREDICTION, SCORE, id_rank, normalised
 from f1report.reading.segments import by_name, in_periods, segmentations
+from f1report.reading.spelling import canonical
 from f1report.reading.tables import ModelTable
 from f1report.tasks import Task
 from f1report.text import listing, plural, quoted
@@ -59,10 +60,11 @@ def _test_sets(models: Sequence[Encoded], options: Options, notes: list[str]) ->
     homes: dict[str, TestSet] = {}
     for one in models:
         if one.model.name not in homes:
-            homes[one.model.name] = _join_any([] if options.unpaired else test_sets, one) or [one]
+            alike = [members for members in test_sets if not _differ_in_segments(members[0].table, one.table, options)]
+            homes[one.model.name] = _join_any([] if options.unpaired else alike, one, options) or [one]
             if len(homes[one.model.name]) == 1:
                 test_sets.append(homes[one.model.name])
-        elif not _join_any([homes[one.model.name]], one):
+        elif not _join_any([homes[one.model.name]], one, options):
             raise InputError(
                 f"{one.table.title} does not hold the examples of the other runs of {quoted(one.model.name)}: "
                 "runs need the same ids, or the same true labels in the same order, and a row for each example."
@@ -73,31 +75,48 @@ def _test_sets(models: Sequence[Encoded], options: Options, notes: list[str]) ->
         notes.append("Separate counts cannot be paired. Count the rows once, with a prediction column for each model.")
     else:
         sizes = listing(f"{members[0].table.size:,}" for members in test_sets)
+        order = "true labels and segments" if options.by else "true labels"
         notes.append(
-            f"The files ({sizes} rows) share neither ids nor an order of true labels, so they count as different test "
+            f"The files ({sizes} rows) share neither ids nor an order of {order}, so they count as different test "
             "sets. If they hold the same examples, save an id column in each: pairing shows much smaller gaps."
         )
     return test_sets
 
 
-def _join_any(test_sets: Sequence[TestSet], one: Encoded) -> TestSet | None:
+def _differ_in_segments(one: ModelTable, other: ModelTable, options: Options) -> bool:
+    """Whether only their order could pair two tables, and a --by column that is no model's output disagrees."""
+    has_ids = comparable_ids(one, other) is not None and not (one.is_numbered and other.is_numbered)
+    if has_ids or options.has_truth_file or options.id or one.origin == other.origin:
+        return False
+    shared = [name for name in options.by if name in one.extras and name in other.extras]
+    segments = [name for name in shared if normalised(name) not in (*PREDICTION, *SCORE, *FOLD)]
+    return not all(_are_equal(_plain(one.extras[name]), _plain(other.extras[name])) for name in segments)
+
+
+def _plain(cells: Labels) -> Labels:
+    return labels_from(cells.codes, map(canonical, texts_of(cells)))
+
+
+def _join_any(test_sets: Sequence[TestSet], one: Encoded, options: Options) -> TestSet | None:
     """The first test set that a model's rows line up with, to which it has then been added."""
     for members in test_sets:
-        if paired := _paired(members[0], one):
+        if paired := _paired(members[0], one, options):
             members.append(paired)
             return members
     return None
 
 
-def _paired(leader: Encoded, other: Encoded) -> Encoded | None:
+def _paired(leader: Encoded, other: Encoded, options: Options) -> Encoded | None:
     """The other model with its rows in the leader's order, or None if they are different test sets."""
     first = leader.table
     table = other.table
     y_true = leader.model.rows.y_true
     agrees = np.array_equal(y_true, other.model.rows.y_true)
     if first.counts is not None or table.counts is not None:
-        # Separate counts do not say which examples both models got right.
-        return other if agrees and first.origin == table.origin else None
+        # Separate counts do not say which examples both models got right, unless --id says that their rows are one.
+        alike = ((first.ids, table.ids), (first.counts, table.counts))
+        is_named = options.id and all(a is not None and b is not None and np.array_equal(a, b) for a, b in alike)
+        return other if agrees and (is_named or first.origin == table.origin) else None
     keys = comparable_ids(first, table)
     if keys is None:
         return other if agrees else None

@@ -28,6 +28,7 @@ class Preview:
     first_row: int | None = None  # in text and workbooks, the number that a spreadsheet shows beside the first data
     has_header: bool = True
     notes: tuple[str, ...] = ()
+    separator: str = ""  # of delimited text
 
     @cached_property
     def columns(self) -> list[str]:

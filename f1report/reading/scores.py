@@ -29,8 +29,16 @@ class _UnusableError(Exception):
 class _Raw:
     values: Floats  # a row per column of scores
     columns: ScoreColumns
+    y_true: Ints | None
     y_pred: Ints | None
+    counts: Floats | None
     classes: Classes
+
+    @property
+    def is_asked_for(self) -> bool:
+        """Whether an option needs these scores."""
+        options = self.classes.options
+        return bool(options.threshold or options.at or any(options.score))
 
     @property
     def title(self) -> str:
@@ -49,31 +57,60 @@ class _Raw:
         return codes
 
 
-def interpret(table: ModelTable, y_pred: Ints | None, classes: Classes, has_sets: bool = False) -> Meaning:
-    options = classes.options
+def interpret(
+    table: ModelTable, y_true: Ints | None, y_pred: Ints | None, classes: Classes, has_sets: bool = False
+) -> Meaning:
     columns = table.columns.scores
     if table.scores is None or columns is None:
         return None, ""
     missing = np.asarray(np.isnan(table.scores).any(axis=0))
     values = np.clip(table.scores, -_LARGEST, _LARGEST)
+    # A row with no valid answer needs no confidence.
+    is_excused = y_pred is not None and len(values) == 1 and bool((y_pred[missing] >= len(classes.names)).all())
     if missing.any():  # such rows copy the first row with a score, which changes no test below
         rows = np.where(missing, missing.argmin(), np.arange(len(missing)))
         values = values[:, rows]
-        y_pred = None if y_pred is None or has_sets else y_pred[rows]
-    raw = _Raw(values, columns, y_pred, classes)
+        y_true = None if y_true is None else y_true[rows]
+        y_pred = y_pred if y_pred is None or is_excused else y_pred[rows]
+    raw = _Raw(values, columns, y_true, y_pred, table.counts, classes)
+    if table.columns.may_be_feature and y_pred is not None and not missing.all():
+        _refuse_unrelated(table, raw, y_pred)
     try:
         if missing.all():
             raise _UnusableError("no row has a score")
         scores, note = _per_label(raw) if has_sets else _per_class(raw)
     except _UnusableError as cause:
-        if table.predicted is None or options.threshold or options.at or any(options.score):
+        if table.predicted is None or raw.is_asked_for:
             raise InputError(f"{table.title}: {cause}.") from None
         return None, "" if columns.is_bare else f"The scores were not used: {cause}."
-    if scores and missing.any():
+    if scores and missing.any() and not (is_excused and scores.confidence is not None):
         gaps = plural(missing.sum(), "row")
         note = f"Scores are missing in {gaps}. The rest alone could flatter them, so none is judged."
         scores = replace(scores, missing=missing)
     return scores, note
+
+
+def _refuse_unrelated(table: ModelTable, raw: _Raw, y_pred: Ints) -> None:
+    """Stop unless a weakly named prediction of two classes follows the scores, which could give the answers too."""
+    if len(raw.classes.names) != 2 or len(raw.values) > 2 or raw.columns.is_bare or raw.name in names.CONFIDENCE:
+        return
+    score = raw.values[0] if len(raw.values) == 1 else raw.values[1] - raw.values[0]
+    is_confidence = raw.name in names.BARE_SCORE and score[y_pred < 2].min(initial=1) >= 0.5
+    if not is_confidence and not _are_apart(score, y_pred, 0.05):
+        column = quoted(table.columns.prediction or "")
+        raise InputError(
+            f"{table.title}: {column} may be the predictions or a feature, since it does not follow {raw.title}. "
+            f"Settle it with --pred {column}, or with --pred= to let the scores decide."
+        )
+
+
+def _are_apart(score: Floats, y_pred: Ints, tail: float) -> bool:
+    """Whether both answers are given, and their scores do not overlap once this share is left off each end."""
+    sides = [score[y_pred == code] for code in (0, 1)]
+    if not all(map(len, sides)):
+        return False
+    lows, highs = np.transpose([np.quantile(side, [tail, 1 - tail]) for side in sides])
+    return bool(highs[0] <= lows[1] or highs[1] <= lows[0])
 
 
 def _per_label(raw: _Raw) -> Meaning:
@@ -179,6 +216,8 @@ def _lone(raw: _Raw) -> Meaning:
             "Name the predictions with --pred, or add --truth-file if the labels here are predictions. "
             "If the scores are estimates of a quantity, that is regression, which f1report does not judge"
         )
+    if raw.name in names.CONFIDENCE and raw.y_pred is not None and score.max() > 10:
+        score = score / 100
     if named_class is None and raw.y_pred is not None and _is_confidence(raw, score, raw.y_pred):
         return _confidence(raw, score, raw.y_pred)
     if len(classes.names) != 2 and named_class is not None:
@@ -195,11 +234,21 @@ def _of_two(score: Floats, owner: int) -> Scores:
 
 
 def _is_confidence(raw: _Raw, score: Floats, y_pred: Ints) -> bool:
-    if raw.name in names.CONFIDENCE or len(raw.classes.names) != 2:
+    """Whether the name says so. Scores that an option needs take the other meaning if they cannot have their name's."""
+    if len(raw.classes.names) != 2:
         return True
-    is_high = within_unit(score) and score[y_pred < 2].min(initial=1) >= 0.5
-    # High scores that split cleanly by answer were cut at a high threshold.
-    return bool(raw.name in names.BARE_SCORE and is_high and (len(score) < _FEW_ROWS or _higher(score, y_pred) is None))
+    if raw.name in names.CONFIDENCE:
+        return not (raw.is_asked_for and _is_mostly_low(score, y_pred))
+    if not within_unit(score) or score[y_pred < 2].min(initial=1) < 0.5:
+        return False
+    if raw.name in names.BARE_SCORE:  # high scores that split cleanly by answer were cut at a high threshold
+        return len(score) < _FEW_ROWS or _higher(score, y_pred) is None
+    return raw.is_asked_for and (y_pred == 0).any() and (y_pred == 1).any() and not _are_apart(score, y_pred, 0.25)
+
+
+def _is_mostly_low(score: Floats, y_pred: Ints) -> bool:
+    """Whether one of two answers mostly has under 0.5. A language model may state such a confidence now and then."""
+    return any(np.median(score[y_pred == code]) < 0.5 for code in (0, 1) if (y_pred == code).any())
 
 
 def _higher(score: Floats, y_pred: Ints) -> int | None:
@@ -215,16 +264,14 @@ def _higher(score: Floats, y_pred: Ints) -> int | None:
 
 def _confidence(raw: _Raw, score: Floats, y_pred: Ints) -> Meaning:
     classes = raw.classes
-    if raw.name in names.CONFIDENCE and score.max() > 10:
-        score = score / 100
     if not within_unit(score):
         raise _UnusableError(f"{raw.title} is no confidence between 0 and 1")
     note = f"{raw.title} is the confidence in the predicted class."
     if len(classes.names) != 2 or (y_pred > 1).any():  # no class's probability follows from an invalid answer
         return Scores(confidence=score), note
-    # A language model may well state a low confidence now and then, but not mostly.
-    if any(np.median(score[y_pred == code]) < 0.5 for code in np.unique(y_pred)):
-        raise _UnusableError(f"{raw.title} is mostly under 0.5 for an answer. If it is a probability, call it so")
+    if _is_mostly_low(score, y_pred):
+        advice = f"If it is one class’s probability, add --score {raw.title}"
+        raise _UnusableError(f"{raw.title} is mostly under 0.5 for an answer. {advice}")
     owner = next(code for code in (classes.positive, classes.conventional, 1) if code is not None)
     return _of_two(np.where(y_pred == owner, score, 1 - score), owner), note
 
@@ -234,12 +281,7 @@ def _owner(raw: _Raw, score: Floats, named_class: int | None) -> int:
     classes = raw.classes
     higher = None if raw.y_pred is None else _higher(score, raw.y_pred)
     if raw.columns.classes == ["0"] and higher is None:  # pandas numbers the one output of a model 0
-        if any(classes.options.score) and classes.options.positive is not None and classes.positive is not None:
-            return classes.positive
-        raise _UnusableError(
-            f"{raw.title} may be the score for class 0, or a model’s only output. "
-            f"Say whose it is with --score {raw.title} --positive {quoted(classes.names[1])}, or the other class"
-        )
+        return _owner_of_first_output(raw, score, named_class)
     if higher is not None and (named_class is None or raw.columns.classes == ["0"]):
         return higher
     owner = next((code for code in (named_class, classes.conventional, classes.positive) if code is not None), None)
@@ -256,3 +298,22 @@ def _owner(raw: _Raw, score: Floats, named_class: int | None) -> int:
                 "class’s score. If it is the confidence in each answer, call the column confidence"
             )
     return owner
+
+
+def _owner_of_first_output(raw: _Raw, score: Floats, named_class: int | None) -> int:
+    """The class that --positive gives to a lone `prob_0`. The truth must not show it to be class 0's after all."""
+    classes = raw.classes
+    if not any(classes.options.score) or classes.options.positive is None or classes.positive is None:
+        raise _UnusableError(
+            f"{raw.title} may be the score for class 0, or a model’s only output. "
+            f"Say whose it is with --score {raw.title} --positive {quoted(classes.names[1])}, or the other class"
+        )
+    if named_class is not None and named_class != classes.positive:
+        deviations = score - np.average(score, weights=raw.counts)
+        if np.average(deviations * (raw.y_true == named_class), weights=raw.counts) > 1e-12:
+            positive = quoted(classes.names[classes.positive])
+            raise _UnusableError(
+                f"{raw.title} is higher where the truth is '0', so it does not look like the score for {positive}. "
+                f"Give --positive '0' or, to keep {positive} positive, rename the column prob_class_0"
+            )
+    return classes.positive

@@ -106,11 +106,17 @@ def _by_run(loaded: Loaded, table: ModelTable, split: Split, column: str, is_sur
     found = _split(loaded, split, column, limits.RUNS)
     if found is not None and len(found) == len(split):
         return None
-    if found is not None and table.counts is None:
-        models = [{values: rows for values, rows in found.items() if values[:-1] == model} for model in split]
-        if all(_hold_same_examples(table, runs) for runs in models):
-            in_order = (sorted(runs, key=lambda values: natural_order(values[-1])) for runs in models)
-            return {values: found[values] for runs in in_order for values in runs}
+    models = [{values: rows for values, rows in (found or {}).items() if values[:-1] == model} for model in split]
+    if found is not None and all(_hold_same_examples(table, runs) for runs in models):
+        if table.counts is not None:
+            first = quoted(f"{column}={next(iter(found))[-1]}")
+            raise loaded.error(
+                f"the values of {quoted(column)} look like runs on the same examples, but separate counts cannot be "
+                f"paired. Give a row for each example, or choose one run with --where {first}. "
+                "If they are different examples, pool them with --run=."
+            )
+        in_order = (sorted(runs, key=lambda values: natural_order(values[-1])) for runs in models)
+        return {values: found[values] for runs in in_order for values in runs}
     if is_sure:
         raise loaded.error(
             f"the values of {quoted(column)} do not each hold the same examples, as up to {limits.RUNS} runs of one "

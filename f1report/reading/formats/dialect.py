@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 NO_SEPARATOR = "\x1f"
+_RULE = re.compile(r" *+[-=_+]{3,}+\s*+")
 _INSIDE_QUOTES = {"double": r'(?:[^"]++|"")*+', "backslash": r'(?:[^"\\]++|\\[\s\S])*+'}
 
 
@@ -49,7 +50,13 @@ class Dialect:
         """The text of each row. A line with a stray quote is a row of its own."""
         return re.findall(rf"{self._row}|.*\n" if self.has_quotes and '"' in text else r".*\n", text)
 
+    def is_rule(self, record: str) -> bool:
+        """Whether a line of dashes runs across the columns, as psql draws one."""
+        return self.separator != NO_SEPARATOR and bool(_RULE.fullmatch(record))
+
     def cells(self, record: str) -> list[str]:
+        if self.is_rule(record):
+            return []
         if self.has_quotes and '"' in record and re.fullmatch(self._row, record):
             cell, between = self._patterns
             found = re.findall(rf"{cell}(?: *+\n|{between})", record)

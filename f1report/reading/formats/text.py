@@ -51,7 +51,7 @@ def read_text(file: File, options: Options) -> Preview:
         keeps_blank_lines=not options.multilabel or header.width == 1,
     )
     head = as_columns(rows if lengths else [], header.columns)
-    return Preview(file.name, head, body.batches, header.first_data + 1, header.is_present)
+    return Preview(file.name, head, body.batches, header.first_data + 1, header.is_present, separator=separator)
 
 
 def _separator(lines: list[str], options: Options) -> tuple[str, str | None]:
@@ -141,7 +141,9 @@ class _Body:
             is_padded = dialect.has_quotes and f'{self.separator} "' in text
         if not has_skipped and not is_padded and (batch := self._by_arrow(text, dialect, positions)):
             return batch
-        records = [record for record in dialect.records(text) if self.keeps_blank_lines or record.strip()]
+        records = dialect.records(text)
+        if not self.keeps_blank_lines:
+            records = [record for record in records if record.strip() and not dialect.is_rule(record)]
         grid = [[] if record == "```\n" else dialect.cells(record) for record in records]  # Markdown's fence
         grid = blanked(grid, self.skipped, first_row)
         needed = max(positions.values()) + 1 if self.is_ragged else self.header.width

@@ -58,16 +58,21 @@ def prediction_roles(
     free = [column for column in free if column not in truth.columns and column.name not in truth.labels]
     search = Search(preview, options, free, classes, Column(preview, name or ""))
     # A column named after a label is that label's flag or score, even if the label is called "target".
-    found = predictions[:1] or [c for c in search.candidates() if not (truth_file and c.name in truth_file.truth_flags)]
+    flags = truth_file.truth_flags if truth_file else {}
+    found = predictions[:1] if options.pred else [c for c in search.candidates() if c.name not in flags]
     own_truth, prediction, twins = _best_pair(truth.columns, found, classes)
     if own_truth and not truth_file:
         refuse_other_content(own_truth, options)
     search = replace(search, free=[column for column in free if column not in found])
-    models = search.models(predictions or ([prediction] if prediction else search.per_model()), scores)
+    if not options.pred:
+        predictions = [prediction] if prediction else search.per_model()
+    models = search.models(predictions, scores)
     if not models[0].prediction and models[0].scores and len(models[0].scores.labels) == 1:
         search.refuse_lone_confidence(Column(preview, *models[0].scores.labels))
-    if prediction and not predictions and prediction.plain in (*names.EITHER, search.truth.plain):
-        models = [replace(models[0], may_be_truth=bool(own_truth or search.free or scores))]
+    if len(models) == 1 and not options.pred:
+        models = [search.with_doubts(models[0])]
+    if own_truth and len(models) == 1 and not (truth_file or options.truth):
+        twins += search.other_truths(models[0])
     roles = replace(roles, truth=own_truth.name if own_truth else None, truth_flags=truth.labels, twins=twins)
     return _completed(preview, replace(roles, models=tuple(models)), others[:1] if truth_file else [], options)
 
@@ -144,7 +149,7 @@ def _completed(preview: Preview, roles: Roles, joined: Sequence[Preview], option
         roles = replace(roles, weight=weight_column(_free(preview, roles, options)))
     free = _free(preview, roles, options)
     if options.count is None and free and not options.has_truth_file and not any(map(is_real_id, key)):
-        roles = replace(roles, count=count_column(free, labels[0] if roles.truth and not roles.numbers else None))
+        roles = replace(roles, count=count_column(free, roles))
     # A sentence is long text in many tables that have no tags, and is not worth reading there.
     sentences = [name for known in names.SENTENCE for name in named(preview.columns, [known])]
     tags = classes_in(labels).classes if sentences else []

@@ -4,18 +4,22 @@ import math
 
 from f1report.reading import names
 from f1report.reading.roles.column import Column, called
+from f1report.reading.roles.types import Roles
 from f1report.reading.spelling import as_count
 from f1report.text import quoted
 
+_NEARLY_ALL = 0.9  # of the rows
 
-def count_column(free: list[Column], truth: Column | None) -> str | None:
+
+def count_column(free: list[Column], roles: Roles) -> str | None:
     """The column of counts. A name suggests it, and the other columns must look like those of a GROUP BY."""
     exact = [column for column in called(free, names.COUNT) if _holds_counts(column)]
     column = exact[0] if exact else free[-1]
     is_named = exact or (names.WEAK_COUNT.fullmatch(column.name) and _holds_counts(column))
+    truth = Column(column.preview, roles.truth) if roles.truth and not roles.numbers else None
     if not is_named and not _may_be_counts(column, truth):
         return None
-    is_grouped = _is_grouped(column, [other for other in free if other != column])
+    is_grouped = _is_grouped(column, [other for other in free if other != column], roles)
     if is_named and is_grouped and len(exact) < 2:
         return column.name
     if exact or is_grouped:
@@ -40,15 +44,17 @@ def _may_be_counts(column: Column, truth: Column | None) -> bool:
     return bool(values.max() > len(values) and values.max() >= 3 * values.min() >= 0)
 
 
-def _is_grouped(column: Column, others: list[Column]) -> bool:
-    """Whether rows never repeat, and the columns with no role have too few values to be the reason."""
+def _is_grouped(column: Column, others: list[Column], roles: Roles) -> bool:
+    """Whether rows never repeat, and their labels are the reason: scores and other columns do not tell them apart."""
     combinations = math.prod(len(set(other.cells)) for other in others[:20])
-    if combinations > 4 * len(column.cells) or any(other.is_unique or other.holds_fractions for other in others[:20]):
+    if combinations > 4 * len(column.cells) or any(other.holds_fractions for other in others[:20]):
         return False
     preview = column.preview
-    keys = [name for name in preview.columns if name not in (column.name, names.INDEX)]
+    keys = [name for name in preview.columns if name not in (column.name, roles.weight, names.INDEX)]
     rows = [row for row in zip(*map(preview.cells, keys), strict=True) if any(row)]
-    return len(set(rows)) == len(rows)
+    labels = {*roles.labels, *roles.truth_flags, *(twin.other for twin in roles.twins)}
+    unlabelled = {tuple(cell for name, cell in zip(keys, row, strict=True) if name not in labels) for row in rows}
+    return len(set(rows)) == len(rows) and len(unlabelled) <= max(1, _NEARLY_ALL * len(rows))
 
 
 def weight_column(free: list[Column]) -> str | None:

@@ -53,7 +53,7 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         """Its numbers, or none if most cells hold something else."""
-        values = number_rows(self.preview.head[self.name], self.width)
+        values = number_rows(self.preview.head[self.name], self.width, self.preview.separator)
         found = values[np.isfinite(values)]
         return found if len(found) > np.isposinf(values).sum() else found[:0]
 
@@ -83,6 +83,9 @@ class Column:
     def shares_labels(self, classes: Matcher) -> bool:
         return any(label in classes for label in self.labels)
 
+    def holds_mostly(self, classes: Matcher) -> bool:
+        return 2 * sum(cell in classes for cell in self.cells) > len(self.cells)
+
 
 def required(preview: Preview, wanted: Iterable[str | None], option: str) -> list[Column]:
     """The columns that an option names."""
@@ -107,12 +110,8 @@ def classes_in(columns: Iterable[Column]) -> Matcher:
 
 def holding_classes(columns: Sequence[Column], classes: Matcher) -> list[Column]:
     """The columns whose cells are mostly classes, and not all the same one."""
-    found = []
-    for column in columns[-_CANDIDATES:]:
-        codes = list(map(classes.find, column.cells))
-        if 2 * codes.count(None) < len(codes) and len(set(codes) - {None}) > 1:
-            found.append(column)
-    return found
+    found = [column for column in columns[-_CANDIDATES:] if column.holds_mostly(classes)]
+    return [column for column in found if len(set(map(classes.find, column.cells)) - {None}) > 1]
 
 
 def add_up_to_one(columns: Sequence[Column]) -> bool:

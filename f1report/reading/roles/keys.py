@@ -73,4 +73,12 @@ def witnesses(free: list[Column], key: list[Column], others: Sequence[Preview]) 
     shared = [(column, other) for column in free for other in others if column.name in other.head][:_TRIED]
     differing = [column for column, other in shared if column.cells[:100] != other.sample(column.name)[:100]]
     unshared = [column for column in _unique(free) if not all(other.find(column.name) for other in others)]
+    own = [column for column in free[:_TRIED] if is_shared and not key[0].is_unique and _completes(key[0], column)]
+    differing += [column for column in own if not all(other.find(column.name) for other in others)]
     return {column.name: column in unshared and " " not in "".join(column.cells) for column in differing + unshared}
+
+
+def _completes(key: Column, column: Column) -> bool:
+    """Whether a column tells apart the rows that share an id."""
+    pairs = [pair for pair in zip(*map(key.preview.cells, (key.name, column.name)), strict=True) if any(pair)]
+    return len(set(pairs)) == len(pairs)

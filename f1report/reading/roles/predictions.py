@@ -1,6 +1,6 @@
 """Each model's predictions and scores, among the columns that have no other role."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from f1report.errors import InputError
@@ -9,7 +9,7 @@ from f1report.reading import names
 from f1report.reading.preview import Preview
 from f1report.reading.roles import scores as scoring
 from f1report.reading.roles.column import Column, add_up_to_one, called, holding_classes, listed, not_found, of_kind
-from f1report.reading.roles.types import ModelColumns, ScoreColumns
+from f1report.reading.roles.types import ModelColumns, ScoreColumns, Twin
 from f1report.reading.spelling import Matcher, is_fraction
 from f1report.text import quoted
 
@@ -42,8 +42,8 @@ class Search:
         if self.options.has_truth_file and len(self.free) == 1 and not called(self.free, names.SCORE):
             return self.answers(of_kind(self.free, "", "truth", "label"))
         outputs = called(self.free, names.WEAK_PREDICTION)
-        if called(self.free, names.PROBABILITY) or of_kind(self.free, "probability", "logit"):
-            outputs = [column for column in outputs if column.shares_labels(self.classes)]
+        if self._has_scores(names.PROBABILITY):
+            outputs = list(filter(self._may_answer, outputs))
         return self.answers(list(dict.fromkeys(called(self.free, (*names.EITHER, self.truth.plain)) + outputs)))
 
     def per_model(self) -> list[Column]:
@@ -53,7 +53,20 @@ class Search:
         are_flags = all(column.holds_flags and self.classes.find_column(column.stem) is not None for column in found)
         if are_flags or (add_up_to_one(found) and (len(found) > 2 or len(found[0].cells) > 10)):
             return []
-        return [column for column in found if len(found) == 1 or not column.cells or column.shares_labels(self.classes)]
+        if len(found) == 1:
+            has_scores = self._has_scores((*names.PROBABILITY, *names.BARE_SCORE))
+            return found if not has_scores or not found[0].cells or self._may_answer(found[0]) else []
+        return [column for column in found if not column.cells or column.shares_labels(self.classes)]
+
+    def _may_answer(self, column: Column) -> bool:
+        """Whether a column holds classes. Among numbers one or two prove nothing: a prediction_id has 0 and 1 too."""
+        is_plain_number = column.holds_numbers and not column.width
+        return column.holds_mostly(self.classes) if is_plain_number else column.shares_labels(self.classes)
+
+    def _has_scores(self, known: tuple[str, ...]) -> bool:
+        """Whether scores could give the answers, so that a weak name has to hold classes to be the prediction."""
+        found = called(self.free, known) or of_kind(self.free, "probability", "logit")
+        return bool(found or any(self.options.score)) and not self.options.extract
 
     def models(self, predictions: list[Column], scores: list[Column]) -> list[ModelColumns]:
         """The columns of each model, from its predictions and any columns that --score names."""
@@ -108,7 +121,7 @@ class Search:
             return [ModelColumns(scores=next(others, None), flags=scoring.per_class(flags[0]).labels)]
         fractions = list(filter(self.is_score, called(self.free, names.PREDICTION)))
         scores = scoring.best_scores(self.free, found, fractions, alone=not prediction)
-        scores = scores or self._score_beside(prediction or self.truth)
+        scores = scores or self._score_beside(prediction or self.truth) or self._score_beside(self.truth)
         if scores or prediction:
             return [ModelColumns(None, prediction.name if prediction else None, scores)]
         # Scores that name no class of the first rows: for a later class, for numbered ones, or one for each model.
@@ -129,6 +142,47 @@ class Search:
         are_numbered = any(column.name.isdigit() and column.holds_fractions for column in self.free[:2])
         hint = ". For numbered scores, say which class is which with --class-names" if are_numbered else ""
         return not_found(self.preview, "predictions", f"--pred or --score{hint}")
+
+    def with_doubts(self, model: ModelColumns) -> ModelColumns:
+        """The model, marked with what else its prediction may be. The whole table then has to confirm it."""
+        prediction = Column(self.preview, model.prediction or "")
+        if not model.prediction or prediction.plain in names.PREDICTION:
+            return model
+        scores = self._scores_of(model)
+        others = [column for column in self.free if column not in scores]
+        if prediction.plain in names.WEAK_PREDICTION:
+            may_be_truth = bool(others)
+        elif self._is_pipeline(prediction, scores):
+            may_be_truth = bool(holding_classes(others, self.classes))
+        else:
+            is_alone = self.options.has_truth_file and not self.free and not scores
+            may_be_truth = prediction.plain in (*names.EITHER, self.truth.plain) and not is_alone
+        is_paired = prediction.stem in {column.stem for column in (self.truth, *scores)}
+        return replace(model, may_be_feature=not is_paired, may_be_truth=may_be_truth)
+
+    def _scores_of(self, model: ModelColumns) -> list[Column]:
+        return [Column(self.preview, name) for name in model.scores.labels] if model.scores else []
+
+    def _is_pipeline(self, prediction: Column, scores: list[Column]) -> bool:
+        """Whether these are the label and the score of transformers. The best of k scores is never under 1 / k."""
+        if [column.name for column in (prediction, *scores)] != ["label", "score"]:
+            return False
+        return bool((scores[0].numbers * len(self.classes.classes) >= 1).all())
+
+    def other_truths(self, model: ModelColumns) -> tuple[Twin, ...]:
+        """The columns named for the same task as a model's output. It stops the run if the truth names another."""
+        scores = self._scores_of(model)
+        output = Column(self.preview, model.prediction or (scores[0].name if len(scores) == 1 else ""))
+        is_paired = self.truth.stem in {column.stem for column in (output, *scores)}
+        if not output.kind or is_paired or self.classes.find_column(output.stem) is not None:
+            return ()
+        if self.truth.kind == "truth" and not self.options.pred and not any(self.options.score):
+            raise self.preview.error(
+                f"{quoted(self.truth.name)} and {quoted(output.name)} may be for different tasks. "
+                f"If they belong together, add --truth {quoted(self.truth.name)}."
+            )
+        same_task = [column for column in of_kind(self.free, "", "truth", "label") if column.stem == output.stem]
+        return tuple(Twin("--truth", self.truth.name, c.name) for c in holding_classes(same_task, self.classes))
 
     def refuse_lone_confidence(self, score: Column) -> None:
         """Stop where a model's only output may be the confidence in an answer that is going unused."""

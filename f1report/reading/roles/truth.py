@@ -6,8 +6,11 @@ from itertools import pairwise
 from operator import eq
 from typing import NamedTuple
 
+import numpy as np
+
 from f1report.options import Options
 from f1report.reading import names
+from f1report.reading.cells import numbers
 from f1report.reading.preview import Preview
 from f1report.reading.roles.column import Column, called, classes_in, holding_classes, listed, not_found, of_kind
 from f1report.reading.spelling import Matcher, as_code, is_fraction
@@ -43,7 +46,9 @@ def in_truth_file(preview: Preview, free: list[Column], theirs: list[Column]) ->
         return Truth(sorted(found, key=lambda column: not column.holds_words))
     # The one column that there is, or that has the predicted classes, or that a submission shares, as on Kaggle.
     predictions = [column for column in called(theirs, names.PREDICTION) if not column.holds_fractions]
-    for only in (free, _holding_words(free, classes_in(predictions)) if predictions else shared):
+    answers = classes_in(predictions)
+    alike = holding_classes(free, answers) if all(as_code(label) is None for label in answers.classes) else []
+    for only in (free, alike if predictions else shared):
         if len(only) == 1:
             return Truth(only)
     raise not_found(preview, "true labels", "--truth")
@@ -72,35 +77,39 @@ def beside_predictions(preview: Preview, free: list[Column], outputs: list[Colum
         return Truth(flags=[column for column in worded if column.holds_flags])
     if len(paired) > 1:
         raise preview.error(f"{listed(paired)} are each the truth of a task. Choose with --truth.")
-    return Truth(paired or _weakly_named(preview, free, predictions))
+    return Truth(paired or _weakly_named(preview, free, predictions, called(outputs, names.PROBABILITY)))
 
 
-def _weakly_named(preview: Preview, free: list[Column], predictions: list[Column]) -> list[Column]:
+def _weakly_named(
+    preview: Preview, free: list[Column], predictions: list[Column], scores: list[Column]
+) -> list[Column]:
     answers = classes_in(predictions)
     unknown = [column for column in free if column.plain not in names.KNOWN]
     if predictions and (target := _pycaret_target(free)):
         return [_confirmed(target, predictions[0])]
     stems = {column.stem for column in of_kind(free, "prediction")}
     if weak := called(free, names.WEAK_TRUTH):
-        if predictions and [column.plain for column in weak] == ["class"]:
-            _confirmed(weak[0], predictions[0], holding_classes(unknown, answers))
-        rivals = [column for column in of_kind(free, "truth") if column.stem not in stems]
-        return weak + holding_classes(rivals, classes_in([weak[0], *predictions]))
+        classes = classes_in([weak[0], *predictions])
+        rivals = holding_classes([column for column in of_kind(free, "truth") if column.stem not in stems], classes)
+        if not predictions and not scores:
+            return weak + rivals
+        if [column.plain for column in weak] == ["class"]:
+            rivals = holding_classes(unknown, classes)
+        if rivals and weak[0].cells:
+            _confirmed(weak[0], (predictions or scores)[0], rivals)
+        return weak
     alike = holding_classes(unknown, answers)
     if found := [*of_kind(free, "truth"), *called(unknown, stems)] or called(alike, ("y", "references")):
         return found
-    if len(alike) == 1 and _holding_words(alike, answers):
+    if len(alike) == 1 and _are_words(answers):
         return [_confirmed(alike[0], predictions[0])]
     perhaps = f" (perhaps {listed(alike)})" if alike else ""
     raise not_found(preview, "true labels", f"--truth{perhaps}, or its file with --truth-file")
 
 
-def _holding_words(columns: list[Column], classes: Matcher) -> list[Column]:
-    """The columns with these classes, unless they are the numbers, letters, or yes and no that any feature may hold."""
-    for label in classes.classes:
-        if as_code(label) is not None or len(label) == 1 or label.casefold() in ("yes", "no"):
-            return []
-    return holding_classes(columns, classes)
+def _are_words(classes: Matcher) -> bool:
+    """Whether no class is a number, a letter, or the yes or no that any feature may hold."""
+    return all(as_code(c) is None and len(c) > 1 and c.casefold() not in ("yes", "no") for c in classes.classes)
 
 
 def _pycaret_target(free: list[Column]) -> Column | None:
@@ -113,7 +122,8 @@ def _pycaret_target(free: list[Column]) -> Column | None:
 
 def _confirmed(truth: Column, prediction: Column, rivals: Sequence[Column] | None = None) -> Column:
     """The truth, if the predictions agree with it beyond chance or, given rivals, about as well as with any of them."""
-    agreement = {column: _kappa(column, prediction) for column in (truth, *(rivals or ()))}
+    measure = _correlation if prediction.holds_fractions and not prediction.width else _kappa
+    agreement = {column: measure(column, prediction) for column in (truth, *(rivals or ()))}
     best = max(agreement, key=agreement.__getitem__)
     needed = _SLIGHT if rivals is None else agreement[best] - _SLIGHT
     if len(truth.cells) >= _FEWEST_ROWS and agreement[truth] < needed:
@@ -131,6 +141,15 @@ def _kappa(truth: Column, prediction: Column) -> float:
     counts = Counter(y_true)
     chance = sum(counts[code] for code in y_pred) / len(y_pred) ** 2
     return (sum(map(eq, y_pred, y_true)) / len(y_pred) - chance) / (1 - chance) if chance < 1 else 1
+
+
+def _correlation(truth: Column, score: Column) -> float:
+    """How closely a score follows one of the truth's labels, in either direction."""
+    y_score = numbers(score.preview.head[score.name], score.preview.separator)
+    is_first = np.array([cell == truth.cells[0] for cell in truth.preview.cells(truth.name)])
+    known = np.isfinite(y_score[: len(is_first)])
+    both = np.array([is_first[known], y_score[: len(is_first)][known]])
+    return float(abs(np.corrcoef(both)[0, 1])) if np.ptp(both, axis=1).all() else 0
 
 
 def refuse_other_content(truth: Column, options: Options) -> None:

@@ -22,6 +22,7 @@ class ModelColumns:
     prediction: str | None = None
     scores: ScoreColumns | None = None
     flags: dict[str, str] = field(default_factory=dict)  # column -> label, for a 0/1 column per label
+    may_be_feature: bool = False  # the prediction has only a weak name, which its scores must confirm
     may_be_truth: bool = False  # the prediction is called `label` or the like, and is not the only column
 
 
