@@ -28,7 +28,7 @@ def named(columns: Iterable[str], names: Collection[str]) -> list[str]:
 TRUTH = _names(
     "y_true true_label true_labels true truth actual ground_truth true_class gold expected obs y_test true_y "
     "actual_label actual_class gold_label gold_labels observed ground_truth_label label_true actuals reference "
-    "gt gt_label gt_labels gt_class"
+    "gt_label gt_labels gt_class"
 )
 PREDICTION = _names(
     "y_pred predicted_label predicted_labels pred_label pred_labels prediction predictions predicted pred preds "

@@ -193,3 +193,8 @@ def test_arrays_share_their_counts():
     assert figures(f1report.evaluate(y_pred=answers, **shared).to_dict()) == (100, pytest.approx(0.95))
     models = f1report.evaluate(y_pred=dict(zip("ab", answers, strict=True)), **shared)
     assert models.to_dict()["comparisons"][0]["paired"]
+
+
+def test_a_token_gt_is_no_header():
+    path = write("a.txt", "& O O / gt O O /  / Ada B-PER B-PER")
+    assert value(result(path), "micro_f1") == 1
