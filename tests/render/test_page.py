@@ -222,3 +222,8 @@ def test_the_other_features_have_their_figures(saved):
     assert "amount is over 500" in section(saved("costs"), "weak-spots")
     assert "The test set changed at run-1" in section(saved("history"), "trend")
     assert "commit: 4f2a9c1 · data: 2024-06 Flags card payments for review." in read(saved("costs")).text
+
+
+def test_with_weights_a_size_in_rows_is_not_called_by_the_unit(saved):
+    assert "genuine 3,400 rows" in section(saved("costs"), "classes")
+    assert "phone 834 rows" in section(saved("costs"), "segments")

@@ -14,7 +14,7 @@ from f1report.render.sections import cells
 from f1report.text import bare, count
 from f1report.wording.figures import OUTCOME_WORDS
 from f1report.wording.page import classes as words
-from f1report.wording.page.common import MODEL, left_out, more, short_names
+from f1report.wording.page.common import MODEL, left_out, more, short_names, tested_on
 from f1report.wording.vocabulary import Vocabulary
 
 _MOST_MODELS = 8
@@ -131,7 +131,8 @@ class _Tables:
         first, *others = (self._marked(comparison, name, m, cells.score(m, own.metrics[m.key])) for m in self._metrics)
         line = []
         if e.comparisons:
-            size = "" if own.examples == e.focus.classes[name].examples else Vocabulary(e).item.count(own.examples)
+            is_same = own.examples == e.focus.classes[name].examples
+            size = "" if is_same else tested_on(e, own.examples, Vocabulary(e).item)
             line.append(self._model_names[model.name]._replace(small=size))
         line.append(first)
         if self._has_changes:

@@ -12,7 +12,7 @@ from f1report.render.sections import cells
 from f1report.text import capital
 from f1report.wording.figures import change, change_span, change_word, named, standing_word
 from f1report.wording.page import models as words
-from f1report.wording.page.common import MODEL, about_metric, left_out, short_names
+from f1report.wording.page.common import MODEL, about_metric, left_out, short_names, tested_on
 from f1report.wording.vocabulary import Vocabulary
 
 _MOST_MODELS = 20
@@ -71,7 +71,7 @@ def _remarks(e: Evaluation, model: ModelResult) -> str:
     if comparison is not None and len(e.comparisons) > 1:
         remarks.append(words.fixed_and_broken(comparison))
     if not all(one.paired for one in e.comparisons):
-        remarks.append(Vocabulary(e).row.count(model.rows))
+        remarks.append(tested_on(e, model.rows, Vocabulary(e).row))
     return "; ".join(filter(None, remarks))
 
 

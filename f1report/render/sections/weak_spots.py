@@ -6,6 +6,7 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.weak_spots import WeakSpot
 from f1report.render.blocks import Block, Cell, Column, Paragraph, Row, Table
 from f1report.wording.page import segments as words
+from f1report.wording.page.common import tested_on
 from f1report.wording.spots import conditions
 from f1report.wording.vocabulary import Vocabulary
 
@@ -35,4 +36,4 @@ def _row(e: Evaluation, spot: WeakSpot) -> Row:
         Cell(scale.show(spot.other_rate), words.spot_reference(e, spot)),
         Cell(gap, f"{low} to {high}", "worse"),
     ]
-    return Row(Cell(conditions(spot), vocabulary.row.count(spot.rows)), [line])
+    return Row(Cell(conditions(spot), tested_on(e, spot.rows, vocabulary.row)), [line])

@@ -8,7 +8,17 @@ from f1report.analysis.scoreboard import weakest_first
 from f1report.analysis.selection import shown_comparison
 from f1report.metrics.definition import Metric
 from f1report.text import percent
-from f1report.wording.page.common import NEEDIEST, Caption, about_metric, drawn_of, models_drawn, sentences, subject
+from f1report.wording.figures import named
+from f1report.wording.page.common import (
+    NEEDIEST,
+    Caption,
+    about_metric,
+    drawn_of,
+    models_drawn,
+    sentences,
+    subject,
+    tested_on,
+)
 from f1report.wording.vocabulary import Vocabulary
 
 _HOW_TO_READ_THE_PLANE = "Left means misses, and low means false alarms. F1 is the same along a grey curve."
@@ -20,6 +30,8 @@ def about_the_table(e: Evaluation) -> str:
     marks = ""
     if shown_comparison(e) and e.positive is not None:
         marks = "A change is marked only if it bears on the decision."
+    elif shown_comparison(e) and not e.objective.compares_classes:
+        marks = f"No change is marked here, since the decision rests on the overall {named(e.headline)}."
     elif shown_comparison(e):
         marks = (
             "A change is marked only when chance cannot explain it, "
@@ -32,7 +44,7 @@ def size(e: Evaluation, c: ClassResult) -> str:
     """How many examples a class has, and whether it counts."""
     too_few = ": too few to judge" if c.too_few else ""
     excluded = ", not in averages" if e.task.excluded and c.name in e.excluded else ""
-    return Vocabulary(e).item.count(c.examples) + too_few + excluded
+    return tested_on(e, c.examples, Vocabulary(e).item) + too_few + excluded
 
 
 def other_test(e: Evaluation, metric: Metric) -> str:

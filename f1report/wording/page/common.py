@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from f1report.analysis.evaluation import Evaluation
 from f1report.metrics.definition import Metric
-from f1report.text import quoted, shortened
+from f1report.text import plural, quoted, shortened
 from f1report.wording.vocabulary import Noun, Vocabulary
 
 COLUMN = Noun("column", "columns")
@@ -39,6 +39,13 @@ def about_metric(e: Evaluation, metric: Metric) -> str:
     if metric.key == "cost":
         return f"per {Vocabulary(e).row.one}"
     return "" if metric.higher_is_better else "lower is better"
+
+
+def tested_on(e: Evaluation, count: int, noun: Noun) -> str:
+    """A size before any weighting. With weights it is given in rows, as the other counts in that noun are weighted."""
+    if e.scope.weight_column is not None and noun == Vocabulary(e).row:
+        return plural(count, "row")
+    return noun.count(count)
 
 
 def drawn_of(drawn: int, total: int, noun: Noun, which: str) -> str:

@@ -10,7 +10,7 @@ from f1report.analysis.weak_spots import WeakSpot
 from f1report.text import listing, quoted
 from f1report.wording.figures import named
 from f1report.wording.page.classes import whose_figures
-from f1report.wording.page.common import NEEDIEST, SEGMENT, Caption, drawn_of, sentences, subject
+from f1report.wording.page.common import NEEDIEST, SEGMENT, Caption, drawn_of, sentences, subject, tested_on
 from f1report.wording.vocabulary import Vocabulary
 
 
@@ -26,7 +26,7 @@ def about_segments(e: Evaluation) -> str:
 
 
 def size(e: Evaluation, segment: SegmentResult) -> str:
-    return Vocabulary(e).row.count(segment.rows) + (": small" if segment.small else "")
+    return tested_on(e, segment.rows, Vocabulary(e).row) + (": small" if segment.small else "")
 
 
 def caption(e: Evaluation, column: str, drawn: int, models: int) -> Caption:
