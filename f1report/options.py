@@ -45,7 +45,7 @@ class Options:
     )
     open: Flag = Flag(COMMON, "", "Open the report in the browser.")
     truth: Text = Text(COMMON, "COL", "The column of true labels.")
-    pred: Texts = Texts(COMMON, "COL", "The column of predictions. Repeat it to compare several models.")
+    pred: Texts = Texts(COMMON, "COL", "The column of predictions. Repeat it to compare models. --pred= for none.")
     truth_file: Data = Data(COMMON, "PATH", "True labels, and segment columns, in a file of their own.")
     positive: Text = Text(COMMON, "LABEL", "The class to be found.")
     by: Texts = Texts(COMMON, "COL", "Metrics per value of this column. Repeatable.")

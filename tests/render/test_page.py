@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import AWKWARD, TICKETS, Page, counted, frame, rendered, simulated, write
+from tests.helpers import AWKWARD, SAMPLES, TICKETS, Page, counted, frame, rendered, simulated, write
 from tests.render.reports import REPORTS
 
 every_report = pytest.mark.parametrize("name", REPORTS)
@@ -227,3 +227,9 @@ def test_the_other_features_have_their_figures(saved):
 def test_with_weights_a_size_in_rows_is_not_called_by_the_unit(saved):
     assert "genuine 3,400 rows" in section(saved("costs"), "classes")
     assert "phone 834 rows" in section(saved("costs"), "segments")
+
+
+def test_automation_of_a_rare_event_is_set_against_doing_nothing():
+    fraud = rendered(".html", SAMPLES / "fraud/old.csv", positive="fraud")
+    assert "would already be right 98.8% of the time" in Page(fraud).text
+    assert "would already be right" not in rendered(".html", TICKETS)

@@ -16,12 +16,14 @@ from f1report.analysis.results import (
 from f1report.analysis.selection import compared_models
 from f1report.metrics.definition import Metric
 from f1report.text import capital, listing, percent
-from f1report.wording.facts import automation
+from f1report.wording.facts import always, automation
 from f1report.wording.figures import change, change_span, named, per_thousand
 from f1report.wording.findings import calibration_sentence
 from f1report.wording.page.common import Caption, models_drawn, sentences
 from f1report.wording.page.costs import unit
 from f1report.wording.vocabulary import Vocabulary
+
+_LOPSIDED = 0.9  # the share of the commonest class, from which accuracy flatters any model
 
 
 def cut(point: OperatingPoint) -> str:
@@ -162,7 +164,11 @@ def calibration_caption(e: Evaluation, model: ModelResult, thinned: bool) -> Cap
 
 
 def automation_caption(e: Evaluation) -> Caption:
-    return Caption("How much can we automate?", f"{automation(e, e.focus)} A person takes the rest.")
+    how = f"{automation(e, e.focus)} A person takes the rest."
+    floor = e.focus.do_nothing[0]
+    if floor.value >= _LOPSIDED:
+        how += f" Most of that is easy: {always(e, floor)} would already be right {percent(floor.value)} of the time."
+    return Caption("How much can we automate?", how)
 
 
 def confidence_level(point: CoveragePoint) -> str:
