@@ -1,5 +1,6 @@
 """What one more example could do to a metric. An interval leaves room for it, since the test set may just lack it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,8 @@ from f1report.analysis.counting.tally import Amounts, Tally, outcomes_of
 from f1report.array_types import Floats, Ints
 from f1report.metrics.counts import Answers, Counts, Share, divide, value_of
 from f1report.metrics.definition import ClassMetric, LabelMetric
+
+_FAR_MISS = 0.6  # tuned in tests/simulation: a nearer miss leaves too little room for rare far ones
 
 
 @dataclass(frozen=True)
@@ -76,11 +79,13 @@ class Probes:
 
     @cached_property
     def _mistake(self) -> Counts:
-        """A miss and a false alarm at once. For grades, the answer is two steps off, which the simulation calls for."""
+        """A miss and a false alarm at once. For grades, the answer is `_FAR_MISS` of the scale away."""
         label = self.tally.slot_label
         false_alarm = np.maximum(self._own, self._other) * (self._own > 0)
-        two_off = np.where(label >= 2, label - 2, np.minimum(label + 2, self.tally.task.invalid))
-        return self._with(np.array([np.zeros_like(self._own), false_alarm, self._own]), two_off, right=False)
+        grades = len(self.tally.task.classes)
+        distance = math.ceil(_FAR_MISS * (grades - 1))
+        far_off = np.clip(np.where(label >= grades / 2, label - distance, label + distance), 0, grades - 1)
+        return self._with(np.array([np.zeros_like(self._own), false_alarm, self._own]), far_off, right=False)
 
     @cached_property
     def _worst_miss(self) -> Counts:
