@@ -60,8 +60,10 @@ def _test_sets(models: Sequence[Encoded], options: Options, notes: list[str]) ->
     homes: dict[str, TestSet] = {}
     for one in models:
         if one.model.name not in homes:
-            alike = [members for members in test_sets if not _differ_in_segments(members[0].table, one.table, options)]
-            homes[one.model.name] = _join_any([] if options.unpaired else alike, one, options) or [one]
+            candidates = [] if options.unpaired else test_sets
+            for members in candidates:
+                _refuse_other_segments(members[0], one, options)
+            homes[one.model.name] = _join_any(candidates, one, options) or [one]
             if len(homes[one.model.name]) == 1:
                 test_sets.append(homes[one.model.name])
         elif not _join_any([homes[one.model.name]], one, options):
@@ -75,22 +77,31 @@ def _test_sets(models: Sequence[Encoded], options: Options, notes: list[str]) ->
         notes.append("Separate counts cannot be paired. Count the rows once, with a prediction column for each model.")
     else:
         sizes = listing(f"{members[0].table.size:,}" for members in test_sets)
-        order = "true labels and segments" if options.by else "true labels"
         notes.append(
-            f"The files ({sizes} rows) share neither ids nor an order of {order}, so they count as different test "
+            f"The files ({sizes} rows) share neither ids nor an order of true labels, so they count as different test "
             "sets. If they hold the same examples, save an id column in each: pairing shows much smaller gaps."
         )
     return test_sets
 
 
-def _differ_in_segments(one: ModelTable, other: ModelTable, options: Options) -> bool:
-    """Whether only their order could pair two tables, and a --by column that is no model's output disagrees."""
-    has_ids = comparable_ids(one, other) is not None and not (one.is_numbered and other.is_numbered)
-    if has_ids or options.has_truth_file or options.id or one.origin == other.origin:
-        return False
-    shared = [name for name in options.by if name in one.extras and name in other.extras]
-    segments = [name for name in shared if normalised(name) not in (*PREDICTION, *SCORE, *FOLD)]
-    return not all(_are_equal(_plain(one.extras[name]), _plain(other.extras[name])) for name in segments)
+def _refuse_other_segments(leader: Encoded, other: Encoded, options: Options) -> None:
+    """Stop if only the order of the truth pairs two files, and a --by column that is no model's output disagrees."""
+    first = leader.table
+    table = other.table
+    if not options.by or options.has_truth_file or options.id or first.origin == table.origin:
+        return
+    has_ids = comparable_ids(first, table) is not None and not (first.is_numbered and table.is_numbered)
+    has_counts = first.counts is not None or table.counts is not None
+    if has_ids or has_counts or not np.array_equal(leader.model.rows.y_true, other.model.rows.y_true):
+        return
+    shared = [name for name in options.by if name in first.extras and name in table.extras]
+    for name in shared:
+        is_output = normalised(name) in (*PREDICTION, *SCORE, *FOLD)
+        if not is_output and not _are_equal(_plain(first.extras[name]), _plain(table.extras[name])):
+            raise InputError(
+                f"{first.title} and {table.title} have the same true labels row for row, but not the same "
+                f"{quoted(name)}. If they are different test sets, add --unpaired. If not, save an id column in each."
+            )
 
 
 def _plain(cells: Labels) -> Labels:

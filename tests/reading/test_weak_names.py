@@ -177,7 +177,9 @@ def test_what_may_be_pooled_is_named(name):
 def test_files_whose_segments_disagree_are_not_the_same_rows():
     old = frame("aabb", "abbb", site=[*"xyxy"], confidence=0.9)
     assert result(old, old.assign(confidence=0.8), by=["site", "confidence"])["comparisons"][0]["paired"]
-    assert not result(old, old.assign(site=[*"yxxy"]), by="site")["comparisons"][0]["paired"]
+    moved = old.assign(site=[*"yxxy"])
+    assert all(words in refusal(old, moved, by="site") for words in ("'site'", "--unpaired"))
+    assert not result(old, moved, by="site", unpaired=True)["comparisons"][0]["paired"]
 
 
 @pytest.mark.parametrize("name", ["run", "seed"])
