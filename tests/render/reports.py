@@ -31,10 +31,9 @@ def _label_sets():
 
 def _named(labels, **options):
     """The labels serve as classes, model names, segments and the title."""
-    frames = [
-        table.assign(site=table["y_pred"][::-1].to_numpy())
-        for table in simulated(labels, 400, (0.6, 0.8), scores=True).values()
-    ]
+    tables = list(simulated(labels, 400, (0.6, 0.8), scores=True).values())
+    sites = tables[0]["y_pred"][::-1].to_numpy()
+    frames = [table.assign(site=sites) for table in tables]
     return dict(zip(labels, frames, strict=False)), {"by": "site", "title": labels[0], **options}
 
 
