@@ -9,6 +9,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec
 
@@ -52,7 +53,7 @@ class Report:
         __tracebackhide__ = True  # pytest then shows the caller's line
         if self.passed:
             return
-        failed = [gate for gate in self.to_dict()["gates"] if not gate["passed"]]
+        failed = [gate for gate in self._data["gates"] if not gate["passed"]]
         lines = [f"{gate['model']} fails {gate['rule']}: {gate['detail']}" for gate in failed]
         raise AssertionError("\n".join(printable(line, 2000) for line in lines))
 
@@ -83,8 +84,8 @@ class Report:
 
     def flat(self) -> dict[str, float]:
         """Every defined metric under the key "model/metric", for an experiment tracker."""
-        defined = self.metrics.dropna(subset="value")
-        return dict(zip(defined["model"] + "/" + defined["metric"], defined["value"].tolist(), strict=True))
+        summary = self._data["summary"]
+        return {f"{model}/{key}": value for model, metrics in summary.items() for key, value in metrics.items()}
 
     def to_dict(self) -> dict[str, Any]:
         """The content of the JSON output."""
@@ -96,10 +97,15 @@ class Report:
         log.info("Writing the report")
         saving.write_all({path: self._outputs.file(path.suffix) for path in targets})
 
+    @cached_property
+    def _data(self) -> dict[str, Any]:
+        """The JSON's content, built once for the report's own use. `to_dict` gives callers a copy to keep."""
+        return self.to_dict()
+
     def _tidy(self, table: str) -> "DataFrame":
         from f1report.tidy import TABLES
 
-        return TABLES[table](self.to_dict())
+        return TABLES[table](self._data)
 
     def __bool__(self) -> bool:
         return self.passed

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from f1report.array_types import Flags, Floats, Ints
 from f1report.tasks import Task
 
+EMPTY_VALUE = "(empty)"  # the name of a segment, or of a weak spot's condition, that has no value
 FEWEST_GROUPS = 5  # from which the spread between groups can be estimated
 
 

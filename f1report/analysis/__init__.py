@@ -25,7 +25,7 @@ from f1report.predictions import Model, Predictions
 from f1report.tasks import Task
 from f1report.text import quoted
 
-_ALIKE = 2  # classes are lopsided when one has this many times the examples of another
+_DOMINANT = 2  # a class is the bulk of a test set when it has this many times the examples of all others
 
 
 def analyse(predictions: Predictions, options: Options, history: Sequence[Snapshot] = ()) -> Evaluation:
@@ -63,7 +63,7 @@ def analyse(predictions: Predictions, options: Options, history: Sequence[Snapsh
         hints=predictions.hints,
         weak_spots=_weak_spots(objective, recipes, focus, decision.candidate, baseline),
         sought_weak_spots=options.weak_spots,
-        trend=trend(history, task, objective.headline, models[-1], models[-1].test_set, cover.meta),
+        trend=trend(history, task, objective.headline, models[-1], cover.meta),
     )
 
 
@@ -84,7 +84,7 @@ def _example_class(task: Task, focus: ModelResult) -> int:
         return task.positive
     ranked = weakest_first(task, focus)
     everything = sum(c.support for c in ranked)
-    eligible = [c for c in ranked if c.support <= _ALIKE * (everything - c.support)] or ranked
+    eligible = [c for c in ranked if c.support <= _DOMINANT * (everything - c.support)] or ranked
     if not eligible:
         return 0
     # A class that is never found teaches nothing about precision and recall.

@@ -12,10 +12,9 @@ import pandas as pd
 from f1report.analysis.counting.patterns import sum_by
 from f1report.analysis.results import SMALL_SEGMENT
 from f1report.array_types import Flags, Floats, Ints
-from f1report.predictions import Model
+from f1report.predictions import EMPTY_VALUE, Model
 from f1report.text import exact_number, range_name
 
-_EMPTY = "(empty)"
 _MOST_VALUES = 100  # the commonest of a column
 _FEW_NUMBERS = 12  # up to which each number is a value of its own
 _LONG_TEXT = 50  # characters in the average cell
@@ -121,7 +120,7 @@ def _values(name: str, codes: Ints, values: pd.Index, sizes: Floats) -> Conditio
     kept = commonest[sizes[commonest] >= SMALL_SEGMENT]
     bins = np.full(len(sizes), len(kept))
     bins[kept] = np.arange(len(kept))
-    texts = tuple(values[code] if code < len(values) else _EMPTY for code in kept)
+    texts = tuple(values[code] if code < len(values) else EMPTY_VALUE for code in kept)
     shares = np.full(len(kept), 1 / max(len(kept), 1))
     return Conditions(name, bins[codes], np.eye(len(kept), len(kept) + 1), texts, shares)
 
@@ -145,7 +144,7 @@ def _ranges(name: str, codes: Ints, values: Floats, sizes: Floats) -> Conditions
             shares.append(1 if len(held) == 1 or first == 0 or end == gap_bin else 0.1)
     if sizes[-1] >= SMALL_SEGMENT:
         members.append(np.arange(gap_bin + 1) == gap_bin)
-        texts.append(_EMPTY)
+        texts.append(EMPTY_VALUE)
         shares.append(1)
     allowance = np.array(shares) / (sum(shares) or 1)
     return Conditions(name, bins[codes], np.array(members, float), tuple(texts), allowance, numeric=True)

@@ -22,24 +22,24 @@ class Catch(NamedTuple):
     false_alarms: float
 
     @property
-    def wanted(self) -> float:
+    def support(self) -> float:
         return self.found + self.missed
 
     @property
-    def said(self) -> float:
+    def predicted(self) -> float:
         return self.found + self.false_alarms
 
     @property
     def share_found(self) -> float:
-        return self.found / self.wanted
+        return self.found / self.support
 
     @property
     def share_missed(self) -> float:
-        return self.missed / self.wanted
+        return self.missed / self.support
 
     @property
     def share_false(self) -> float:
-        return self.false_alarms / self.said
+        return self.false_alarms / self.predicted
 
 
 class Distances(NamedTuple):

@@ -6,6 +6,7 @@ runs, when they are means over the runs.
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import pandas as pd
@@ -14,6 +15,7 @@ from f1report.metrics.definition import Metric, Terms
 
 FEW_EXAMPLES = 10  # a class with fewer is marked as too small to judge
 SMALL_SEGMENT = 30
+LEAST_POINTS = 0.001  # a smaller change in a percentage may be too small to matter
 _TELLING_MISSES = 5  # a model with a recall of 50% misses this many in a row 3% of the time
 
 Outcome = Literal["better", "worse", "unclear"]
@@ -246,7 +248,16 @@ class ModelResult(Result):
         """Whether it can do the job at all: it has skill, and reaches any --at target."""
         return self.has_skill and not self.misses_target
 
-    @property
+    @cached_property
+    def classes_by_weakness(self) -> list[ClassResult]:
+        """The classes that the truth holds: any never found, then by F1, and those too small to judge last."""
+
+        def rank(c: ClassResult) -> tuple[bool, float, float]:
+            return c.too_few and not c.never_found, c.metrics["f1"].value, -c.support
+
+        return sorted((c for c in self.classes.values() if c.support), key=rank)
+
+    @cached_property
     def mistaken(self) -> pd.DataFrame:
         """The rows of `confusion` that are mistakes."""
         return self.confusion[self.confusion["actual"] != self.confusion["predicted"]]

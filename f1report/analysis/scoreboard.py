@@ -7,7 +7,7 @@ from functools import cached_property
 
 from f1report.analysis.comparison import Comparison, Standing
 from f1report.analysis.objective import Objective
-from f1report.analysis.results import ClassResult, Estimate, ModelResult, Result
+from f1report.analysis.results import ClassResult, Estimate, ModelResult
 from f1report.metrics.definition import LabelMetric, Metric
 from f1report.tasks import Task
 
@@ -73,12 +73,7 @@ def best_first(estimates: dict[str, Estimate], metric: Metric) -> list[str]:
     return sorted(estimates, key=rank)
 
 
-def weakest_first(task: Task, result: Result) -> list[ClassResult]:
-    """The classes that enter averages: any never found, then the others by F1, and those too small to judge last."""
+def weakest_first(task: Task, model: ModelResult) -> list[ClassResult]:
+    """The classes that enter averages, the weakest first."""
     excluded = {task.classes[code] for code in task.excluded}
-    present = (c for c in result.classes.values() if c.support and c.name not in excluded)
-
-    def rank(c: ClassResult) -> tuple[bool, float, float]:
-        return c.too_few and not c.never_found, c.metrics["f1"].value, -c.support
-
-    return sorted(present, key=rank)
+    return [c for c in model.classes_by_weakness if c.name not in excluded]

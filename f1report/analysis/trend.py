@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from f1report.analysis.inference.intervals import critical_z, t_of_z
-from f1report.analysis.results import Estimate, ModelResult
+from f1report.analysis.results import LEAST_POINTS, Estimate, ModelResult
 from f1report.array_types import Floats
 from f1report.metrics.definition import Metric
 from f1report.metrics.per_class import F1
@@ -24,7 +24,6 @@ FEWEST_REPORTS = 3  # through which a line can be tested
 _SHORTEST_WINDOW = 6
 _HEADLINE_ALPHA = 0.03
 _CLASS_ALPHA = 0.02  # for all classes together
-_NEGLIGIBLE = 0.001  # of a metric in percent
 _MISSING = Estimate(math.nan)
 
 
@@ -94,7 +93,6 @@ def trend(
     task: Task,
     headline: Metric,
     model: ModelResult,
-    fingerprint: str,
     meta: Mapping[str, str],
 ) -> Trend | None:
     """The trend that ends in this model, or None without a history."""
@@ -105,7 +103,7 @@ def trend(
         meta=dict(meta),
         model=model.name,
         rows=model.rows,
-        test_set=fingerprint or None,
+        test_set=model.test_set or None,
         positive=None if task.positive is None else task.classes[task.positive],
         excluded=frozenset(task.classes[code] for code in task.excluded),
         metrics=model.metrics,
@@ -176,7 +174,7 @@ def _slides(series: Sequence[Sequence[Estimate]], metric: Metric, first: int, al
     for size in windows:
         change, error, points = _fitted_change(table[:, -size:])
         fall = -metric.sign * change
-        t = np.where(metric.percent & (fall < _NEGLIGIBLE), 0, fall / error)
+        t = np.where(metric.percent & (fall < LEAST_POINTS), 0, fall / error)
         critical = t_of_z(z, np.maximum(points - 2, 1))
         for row in np.flatnonzero((points >= FEWEST_REPORTS) & (t > critical) & (t > largest_t)).tolist():
             largest_t[row] = t[row]

@@ -76,7 +76,7 @@ def weak_spots(
     if rows.features is None:
         return ()
     baseline = [run for run in baseline if run.rows is rows and run.name != runs[0].name]
-    counts = np.ones(len(rows.y_true)) if rows.counts is None else rows.counts
+    counts = rows.examples
     columns = conditions_of(rows.features, counts, [*runs, *baseline])
     loss = cost or _is_wrong
     against_rest = _Losses(runs[0].name, np.array([loss(run) for run in runs]), None, counts, rows.weights, rows.groups)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from f1report.analysis.results import ClassResult, Result
+from f1report.analysis.results import ClassResult, ModelResult
 from f1report.analysis.scoreboard import weakest_first
 from f1report.metrics.counts import Outcomes
 from f1report.metrics.per_class import F1, PRECISION, RECALL
@@ -32,7 +32,7 @@ def imagine(tp: float, fp: float, fn: float) -> Imagined:
     return Imagined(*(float(metric.compute(outcomes).value) for metric in (PRECISION, RECALL, F1)))
 
 
-def lopsided_class(task: Task, result: Result) -> ClassResult:
+def lopsided_class(task: Task, result: ModelResult) -> ClassResult:
     """The small class that does most to pull macro F1 away from weighted F1, given that the two differ."""
     classes = weakest_first(task, result)
     weighted = result.metrics["weighted_f1"].value

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from f1report import limits
 from f1report.array_types import Floats
 from f1report.errors import InputError
-from f1report.predictions import Segmentation
+from f1report.predictions import EMPTY_VALUE, Segmentation
 from f1report.reading.cells import Coded, Labels, joined_labels, labels_from, looked_up, numbers, smallest, texts_of
 from f1report.reading.names import CODE
 from f1report.reading.spelling import DATE, canonical, natural_order
@@ -20,7 +20,6 @@ from f1report.text import quoted, range_name
 
 MANY = 20  # values
 _BINS = 5
-_EMPTY = "(empty)"
 
 
 def segmentations(column: str, cells: Sequence[Labels], counts: Sequence[Floats | None]) -> list[Segmentation]:
@@ -43,13 +42,13 @@ def segmentations(column: str, cells: Sequence[Labels], counts: Sequence[Floats 
         )
     recode = np.full(len(sizes), len(found.values))
     recode[held] = found.codes
-    values = (*found.values, _EMPTY) if sizes[recode == len(found.values)].any() else found.values
+    values = (*found.values, EMPTY_VALUE) if sizes[recode == len(found.values)].any() else found.values
     return [Segmentation(looked_up(smallest(recode, len(values)), piece), values, found.scale) for piece in pieces]
 
 
 def by_name(texts: list[str]) -> Segmentation:
     """A segment for each text, in natural order."""
-    plain = [canonical(text) or _EMPTY for text in texts]
+    plain = [canonical(text) or EMPTY_VALUE for text in texts]
     values = sorted(set(plain), key=natural_order)
     codes = pd.Index(values, dtype=object).get_indexer(pd.Index(plain, dtype=object))
     if values and all(re.fullmatch(r"\d{4}-\d\d(-\d\d)?|\d{4}-?[QW]\d\d?", value) for value in values):

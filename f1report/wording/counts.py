@@ -96,8 +96,8 @@ def _counted(words: str, number: float) -> _Clause:
 
 def _finding_counts(e: Evaluation, model: ModelResult) -> list[_Clause]:
     counts = catch(e, model)
-    finds = f"finds {some_of(counts.found, counts.wanted, partial(_things, e))}"
-    if not counts.found and count(counts.wanted) == "1":
+    finds = f"finds {some_of(counts.found, counts.support, partial(_things, e))}"
+    if not counts.found and count(counts.support) == "1":
         finds = f"finds no {_things(e, 1)}"
     return [_counted(finds, counts.found), _counted(f"raises {false_alarms(counts.false_alarms)}", counts.false_alarms)]
 
@@ -106,7 +106,7 @@ def _finding_rates(e: Evaluation, model: ModelResult) -> list[_Clause]:
     counts = catch(e, model)
     found = in_hundred(counts.share_found)
     clauses = [_Clause(f"finds {found} of every 100 {_things(e, 100)}", counts.share_found, found)]
-    if counts.said:
+    if counts.predicted:
         false = in_hundred(counts.share_false)
         clauses.append(_Clause(f"is wrong on {false} of every 100 {_flagged(e)}", counts.share_false, false))
     return clauses
@@ -114,7 +114,7 @@ def _finding_rates(e: Evaluation, model: ModelResult) -> list[_Clause]:
 
 def _is_about_finding(e: Evaluation, model: ModelResult) -> bool:
     """Whether the task is to find things, as against giving each row its one class."""
-    return (e.positive is not None or not e.task.kind.one_label) and catch(e, model).wanted > 0
+    return (e.positive is not None or not e.task.kind.one_label) and catch(e, model).support > 0
 
 
 def _finds_labels(e: Evaluation) -> bool:

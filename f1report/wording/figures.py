@@ -9,6 +9,7 @@ from f1report.analysis.results import Difference, Estimate
 from f1report.metrics.definition import Metric
 from f1report.wording.vocabulary import Vocabulary
 
+COSTED_ROWS = 1000  # costs are shown for this many rows, in words and charts alike
 OUTCOME_WORDS = {
     "better": "better",
     "worse": "worse",
@@ -79,7 +80,7 @@ def change_span(difference: Difference) -> str:
 def spoken_name(e: Evaluation, metric: Metric) -> str:
     """The metric's name in a sentence. There a cost is for 1,000 rows, as that of one is often a fraction of a cent."""
     if metric.key == "cost":
-        return f"{named(metric)} per 1,000 {Vocabulary(e).row.many}"
+        return f"{named(metric)} per {COSTED_ROWS:,} {Vocabulary(e).row.many}"
     return named(metric)
 
 
@@ -136,7 +137,7 @@ def odds(share: float) -> str:
 def per_thousand(e: Evaluation, mean_cost: float) -> str:
     """What a mean cost comes to over 1,000 rows, to three significant digits."""
     currency = e.objective.costs.currency if e.objective.costs else ""
-    return text.money(float(f"{1000 * abs(mean_cost):.3g}"), currency)
+    return text.money(float(f"{COSTED_ROWS * abs(mean_cost):.3g}"), currency)
 
 
 def change_word(comparison: Comparison) -> str:

@@ -185,12 +185,12 @@ def _main_mistake(finding: facts.MainMistake, e: Evaluation) -> str:
     counts = finding.catch
     if finding.is_misses:
         kind = "Misses"
-        what = f"{_who(e)} overlooks {words.some_examples_of(counts.missed, counts.wanted, finding.label)}"
+        what = f"{_who(e)} overlooks {words.some_examples_of(counts.missed, counts.support, finding.label)}"
         if not counts.found:
             what = f"{_who(e)} finds {none_of(e, e.focus.classes[finding.label])}"
     else:
         kind = "False alarms"
-        times = f"{count(counts.false_alarms)} of the {count(counts.said)} times" if counts.found else "every time"
+        times = f"{count(counts.false_alarms)} of the {count(counts.predicted)} times" if counts.found else "every time"
         what = f"{_who(e)} is wrong {times} that it says {words.class_name(finding.label)}"
     if finding.share_of_cost is not None:
         return f"{kind} make up {_part(finding.share_of_cost)} of the cost: {what}."

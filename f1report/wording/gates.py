@@ -8,7 +8,7 @@ from f1report.analysis.evaluation import Evaluation
 from f1report.analysis.gates import Gate, Measurement, NotWorseGate, RuleGate
 from f1report.analysis.rules import EXACT_TO, Rule
 from f1report.text import capital, plural, quoted
-from f1report.wording.figures import gap, named, spoken_gap
+from f1report.wording.figures import COSTED_ROWS, gap, named, spoken_gap
 from f1report.wording.places import at, changed_at, changed_at_all, moved
 from f1report.wording.skill import missed_target, unfit
 from f1report.wording.vocabulary import Vocabulary
@@ -80,7 +80,7 @@ def failure(e: Evaluation, gate: Gate) -> str:
     worst = gate.failures[0]
     size = spoken_gap(e, worst.test.metric, worst.size)
     if worst.test.metric.key == "cost":
-        return f"costs {size} more per 1,000 {Vocabulary(e).row.many} {changed_at(e, worst)}, and so {fails}"
+        return f"costs {size} more per {COSTED_ROWS:,} {Vocabulary(e).row.many} {changed_at(e, worst)}, and so {fails}"
     if not worst.test.metric.percent:
         return f"is worse {changed_at(e, worst)} by {size} in {named(worst.test.metric)}, and so {fails}"
     return f"is {size} worse {changed_at(e, worst)}, and so {fails}"

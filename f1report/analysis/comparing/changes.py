@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from f1report.analysis.comparison import Change, Comparison, Place, TradeOff
 from f1report.analysis.objective import Objective
-from f1report.analysis.results import Difference, ModelResult
+from f1report.analysis.results import LEAST_POINTS, Difference, ModelResult
 from f1report.tasks import Task
 
-_LEAST_POINTS = 0.001
 _LEAST_SHARE = 0.01  # of the baseline's distance from a perfect score
 
 
@@ -51,7 +50,7 @@ def _class_tests(comparison: Comparison, task: Task, objective: Objective) -> It
 
 def _is_negligible(test: Difference) -> bool:
     gap = abs(test.estimate.value)
-    if test.metric.percent and gap >= _LEAST_POINTS:
+    if test.metric.percent and gap >= LEAST_POINTS:
         return False
     return gap < _LEAST_SHARE * abs(test.metric.perfect - test.old)
 

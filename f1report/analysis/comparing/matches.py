@@ -1,7 +1,7 @@
 """The differences between two trained models, and between two recipes from those of their runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -39,6 +39,7 @@ class Match:
 
     old: Run
     new: Run
+    _paired_tests: dict[str | None, PairedTest] = field(default_factory=dict, init=False)
 
     @property
     def paired(self) -> bool:
@@ -126,10 +127,6 @@ class Match:
         return self._paired_tests[by]
 
     @cached_property
-    def _paired_tests(self) -> dict[str | None, PairedTest]:
-        return {}
-
-    @cached_property
     def _by_true_class(self) -> "Match":
         def by_class(runs: list[Run]) -> list[Run]:
             return regrouped(runs, {_TRUE_CLASS: Segmentation(runs[0].model.rows.y_true, runs[0].task.classes)})
@@ -142,7 +139,8 @@ class Match:
 
     @cached_property
     def _correlation_of_cuts(self) -> float:
-        old, new = self.old.decided.chosen, self.new.decided.chosen
+        old = self.old.decided.chosen
+        new = self.new.decided.chosen
         return old.correlation(new, self.old.model.rows) if old and new and self.paired else 0.0
 
 

@@ -20,8 +20,8 @@ from f1report.metrics.definition import ClassMetric, LabelMetric
 from f1report.predictions import FEWEST_GROUPS
 
 FEWEST_ROWS = 10
-FEWEST_PER_CLASS = 3
-MOST_THIN = 0.15  # of a metric's weight, on classes with fewer examples than that
+_FEWEST_PER_CLASS = 3
+_MOST_THIN = 0.15  # of a metric's weight, on classes with fewer examples than that
 # Past this many units the bias is nothing, and its estimate is all rounding error.
 _UNBIASED_FROM = 1e8
 
@@ -32,6 +32,12 @@ def jackknife_variance(shifts: Floats, bins: Ints, copies: Floats, size: int, gr
     centred = shifts - (sum_by(bins, copies * shifts, size) / units)[bins]
     variance: Floats = sum_by(bins, copies * centred**2, size) * (units - 1) / units
     return variance * few_units_factor(units + 1) if grouped else variance
+
+
+def is_too_thin(metric: LabelMetric, counts: Counts, examples: Floats) -> Flags:
+    """The tables in which a metric leans on classes so small that others like them are probably missing."""
+    weights = metric.class_weights(counts)
+    return counts.total(weights * (examples < _FEWEST_PER_CLASS)) > _MOST_THIN * counts.total(weights)
 
 
 class Jackknife:
@@ -69,7 +75,7 @@ class Jackknife:
         bias[t.units > _UNBIASED_FROM] = 0
         interval = variance_interval(whole, variance, np.array([bias, bias]), self.probes.steps(metric), metric.range)
         few = (t.segment_examples < FEWEST_ROWS) | (t.units < FEWEST_GROUPS)
-        return interval.withheld(few | self._too_thin(metric))
+        return interval.withheld(few | is_too_thin(metric, self.counts, t.slot_examples))
 
     def interval_to_test(self, metric: LabelMetric) -> WilsonInterval:
         """The interval, except where there is nothing to find."""
@@ -97,12 +103,6 @@ class Jackknife:
             return share_interval(whole, each, t.unit_segment, t.copies, t.grouped)
         heaviest = self.probes.heaviest(metric, whole)
         return uneven_share_interval(whole, each, heaviest, t.unit_segment, t.copies, t.grouped)
-
-    def _too_thin(self, metric: LabelMetric) -> Flags:
-        """The segments where the metric leans on classes so small that others like them are probably missing."""
-        weights = metric.class_weights(self.counts)
-        thin = self.tally.slot_examples < FEWEST_PER_CLASS
-        return self.counts.total(weights * thin) > MOST_THIN * self.counts.total(weights)
 
     @cached_property
     def _left_out(self) -> Counts:

@@ -1,7 +1,7 @@
 """Every model's runs, counted and ready to be asked for any figure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
@@ -33,6 +33,8 @@ class Run:
     table: PatternTable
     position: int  # in the table
     nearby: tuple["Run", ...] = ()  # with --at: the same scores at a looser and at a stricter threshold
+    _jackknives: dict[str | None, Jackknife] = field(default_factory=dict, init=False)
+    _scores: dict[str | None, list[ScoreResults]] = field(default_factory=dict, init=False)
 
     @property
     def model(self) -> Model:
@@ -85,14 +87,6 @@ class Run:
         """The summed weight of each pair of `y_true` and `y_pred_0` codes."""
         frame = self.patterns.frame
         return pd.Series(self.patterns.weight).groupby([frame["y_true"], frame["y_pred_0"]]).sum()
-
-    @cached_property
-    def _jackknives(self) -> dict[str | None, Jackknife]:
-        return {}
-
-    @cached_property
-    def _scores(self) -> dict[str | None, list[ScoreResults]]:
-        return {}
 
 
 def measure(task: Task, objective: Objective, sharing: Sequence[Decided]) -> list[Run]:

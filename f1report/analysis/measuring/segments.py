@@ -7,7 +7,7 @@ import numpy as np
 
 from f1report.analysis.counting.patterns import sum_by
 from f1report.analysis.inference.intervals import WilsonInterval
-from f1report.analysis.inference.jackknife import FEWEST_PER_CLASS, FEWEST_ROWS, MOST_THIN, Jackknife
+from f1report.analysis.inference.jackknife import FEWEST_ROWS, Jackknife, is_too_thin
 from f1report.analysis.inference.significance import Differences, PendingTests, UnpairedDifferences, family_size
 from f1report.analysis.inference.training import mean_over_runs
 from f1report.analysis.measuring.pooling import mean_result
@@ -96,8 +96,7 @@ class _Rest:
         if isinstance(metric.compute(self.whole.counts), Share):
             return np.zeros(self.segments.tally.segments, bool)
         examples = self.segments.tally.segment_examples
-        weights = metric.class_weights(self.counts)
-        thin = self.counts.total(weights * (self._examples < FEWEST_PER_CLASS)) > MOST_THIN * self.counts.total(weights)
+        thin = is_too_thin(metric, self.counts, self._examples)
         return np.asarray(thin | (examples.sum() - examples < FEWEST_ROWS) | (self._groups() < FEWEST_GROUPS))
 
     def _groups(self) -> Floats | float:

@@ -32,7 +32,8 @@ def _thinned(x: Floats, y: Floats) -> tuple[tuple[float, float], ...]:
     if len(x) > _POINTS:
         along = np.append(0, np.cumsum(np.hypot(np.diff(x), np.diff(y))))
         kept = np.unique(np.append(np.searchsorted(along, np.linspace(0, along[-1], _POINTS)), len(x) - 1))
-        x, y = x[kept], y[kept]
+        x = x[kept]
+        y = y[kept]
     return tuple(zip(x.tolist(), y.tolist(), strict=True))
 
 

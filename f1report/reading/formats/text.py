@@ -83,7 +83,7 @@ def _grid(text: str, separator: str, options: Options) -> Grid:
 
 def _splits_evenly(grid: Grid, separator: str, options: Options) -> bool:
     """Whether a separator gives nearly all rows the same columns. Bare labels hold spaces, and commas in brackets."""
-    body = grid[1:] or grid
+    body = grid[1:] if len(grid) > 1 else grid
     size = statistics.mode(map(len, body))
     rows = [row for row in body if len(row) == size]
     if size < 2 or len(rows) < 0.8 * len(body):

@@ -10,13 +10,13 @@ from f1report.render.charts.figure import Figure, Key, draw
 from f1report.render.charts.plots import Dot, Line, Scale, plane, scale_around
 from f1report.render.styles import MAIN_LINE, MARKER, PRECISION_LINE, RECALL_LINE, REFERENCE_LINE
 from f1report.text import bare, capital
+from f1report.wording.figures import COSTED_ROWS
 from f1report.wording.page import thresholds as words
 from f1report.wording.page.costs import unit
 
 _CROWDED = 0.04  # of a plain axis: cuts that are closer cannot be told apart
 _NEAREST = 1e-9  # to 0 or 1, on a stretched axis
 _COST_HEADROOM = 2.5  # times the cost in use. Extreme cuts cost so much more that they would flatten the rest.
-_PER = 1000
 
 
 class _Axis(NamedTuple):
@@ -49,14 +49,14 @@ def scores(e: Evaluation, advice: ThresholdAdvice) -> Figure:
 
 def cost(e: Evaluation, advice: ThresholdAdvice) -> Figure:
     axis = _axis(advice)
-    nothing = _PER * next(floor.value for floor in e.focus.do_nothing if floor.metric == "cost")
-    curve = [(axis.of(point), _PER * point.metrics["cost"]) for point in advice.sweep if axis.holds(point)]
-    ceiling = max(1.1 * nothing, _COST_HEADROOM * _PER * advice.in_use.metrics["cost"])
+    nothing = COSTED_ROWS * next(floor.value for floor in e.focus.do_nothing if floor.metric == "cost")
+    curve = [(axis.of(point), COSTED_ROWS * point.metrics["cost"]) for point in advice.sweep if axis.holds(point)]
+    ceiling = max(1.1 * nothing, _COST_HEADROOM * COSTED_ROWS * advice.in_use.metrics["cost"])
     curve = [(x, height) for x, height in curve if height <= ceiling]
     y = scale_around([0, nothing, *(height for _, height in curve)], bare(f"Cost {unit(e)}"), percent=False)
     lines = [Line([(axis.scale.low, nothing), (axis.scale.high, nothing)], REFERENCE_LINE), Line(curve, MAIN_LINE)]
     hover = f"Cheapest cut: {words.cut(advice.best)}"
-    best = Dot(axis.of(advice.best), _PER * advice.best.metrics["cost"], MAIN_LINE, hover)
+    best = Dot(axis.of(advice.best), COSTED_ROWS * advice.best.metrics["cost"], MAIN_LINE, hover)
     legend = [Key("Cost", MAIN_LINE, line=True), Key("Doing nothing", REFERENCE_LINE, line=True)]
     spec = plane(axis.scale, y, [*lines, *_in_use(axis, advice, y)], [best])
     return draw(words.cost_caption(e, advice, axis.stretched), spec, legend)

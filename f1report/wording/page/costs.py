@@ -3,7 +3,7 @@
 from f1report.analysis.evaluation import Evaluation
 from f1report.metrics.costs import Costs
 from f1report.text import capital, listing, money
-from f1report.wording.figures import named
+from f1report.wording.figures import COSTED_ROWS, named
 from f1report.wording.page.common import answer_name, subject
 from f1report.wording.vocabulary import Vocabulary
 
@@ -27,7 +27,7 @@ def price(e: Evaluation, value: float) -> str:
 
 
 def unit(e: Evaluation) -> str:
-    return f"per {Vocabulary(e).row.count(1000)}"
+    return f"per {Vocabulary(e).row.count(COSTED_ROWS)}"
 
 
 def dearest(e: Evaluation) -> str:
